@@ -1,0 +1,41 @@
+// What host code may ask about the processor.
+#pragma once
+
+#include <cstdint>
+
+namespace fe {
+
+// Opaque in CANN.
+struct PlatFormInfos {
+  uint32_t core_count;
+  uint64_t ub_bytes;
+};
+
+}  // namespace fe
+
+namespace platform_ascendc {
+
+enum class CoreMemType { UB };
+
+class PlatformAscendC {
+ public:
+  explicit PlatformAscendC(const fe::PlatFormInfos* platform) : platform_(platform) {}
+
+  uint32_t GetCoreNum() const { return platform_->core_count; }
+  uint32_t GetCoreNumAiv() const { return platform_->core_count; }
+  void GetCoreMemSize(CoreMemType, uint64_t& bytes) const { bytes = platform_->ub_bytes; }
+  uint32_t GetLibApiWorkSpaceSize() const { return 0; }
+
+ private:
+  const fe::PlatFormInfos* platform_;
+};
+
+}  // namespace platform_ascendc
+
+namespace AscendC {
+
+// The scratch bytes that Concat and Sort need, in the 910B's layout of 8-byte records.
+inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t, uint32_t) { return 0; }
+inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t count, uint32_t) { return count * 8; }
+
+}  // namespace AscendC

@@ -1,0 +1,45 @@
+// Compiled after an operator's host source, with the macros of ms_custom_ops/_toolchain/recipes.py.
+#include "launch/mindspore.h"
+
+#define MCO_PASTE_(a, b) a##b
+#define MCO_PASTE(a, b) MCO_PASTE_(a, b)
+
+namespace mco {
+
+void RunKernel(uint8_t* const* arguments);
+
+namespace {
+
+constexpr Parameter kParameters[] = {MCO_PARAMETERS};
+constexpr Operator kOperator = {
+    MCO_NAME,       kParameters,          MCO_INPUT_COUNT, MCO_OUTPUT_COUNT, MCO_ATTRIBUTE_COUNT,
+    ge::InferShape, optiling::TilingFunc, RunKernel};
+
+}  // namespace
+
+extern "C" {
+
+MCO_EXPORT const Operator* mco_operator() { return &kOperator; }
+
+MCO_EXPORT int MCO_AOT_FUNCTION(int tensor_count, void** tensors, int* ranks, int64_t** shapes, const char**, void*,
+                                void* extra) {
+  RunForMindSpore(kOperator, tensor_count, tensors, ranks, shapes, extra);
+  return 0;
+}
+
+// MindSpore looks for a C name, and expects a C++ result.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
+#endif
+#if MCO_OUTPUT_COUNT == 1
+MCO_EXPORT Dims MCO_PASTE(MCO_AOT_FUNCTION, InferShape)(int* ranks, int64_t** shapes, void* extra) {
+  return InferForMindSpore(kOperator, ranks, shapes, extra)[0];
+}
+#else
+MCO_EXPORT std::vector<Dims> MCO_PASTE(MCO_AOT_FUNCTION, InferShape)(int* ranks, int64_t** shapes, void* extra) {
+  return InferForMindSpore(kOperator, ranks, shapes, extra);
+}
+#endif
+}
+
+}  // namespace mco

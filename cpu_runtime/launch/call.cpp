@@ -1,0 +1,78 @@
+#include "launch/call.h"
+
+#include <new>
+
+namespace mco {
+namespace {
+
+constexpr uint32_t kMostBlocks = 65535;
+
+template <typename Step>
+void Named(const Operator& op, Step step) {
+  try {
+    step();
+  } catch (const Error& error) {
+    throw Error(error.fault(), std::string(op.name) + ": " + error.what());
+  } catch (const std::bad_alloc&) {
+    throw Error(Fault::kMemory, std::string(op.name) + ": out of memory");
+  } catch (const std::exception& error) {
+    throw Error(Fault::kKernel, std::string(op.name) + ": " + error.what());
+  }
+}
+
+void RequireSuccess(ge::graphStatus status, const Call& call, const char* function) {
+  if (status == ge::GRAPH_SUCCESS) return;
+  throw Error(Fault::kArgument,
+              call.refusal.empty() ? std::string(function) + " refused these arguments" : call.refusal);
+}
+
+Tensor Describe(const Parameter& parameter, int rank, const int64_t* dims) {
+  if (static_cast<size_t>(rank) > gert::Shape::kMaxDimNum) {
+    throw Error(Fault::kArgument, std::string(parameter.name) + " has " + std::to_string(rank) +
+                                      " dimensions, and the limit is " + std::to_string(gert::Shape::kMaxDimNum));
+  }
+  Tensor tensor{parameter.name, gert::CompileTimeTensorDesc(parameter.type), {}, nullptr};
+  for (int axis = 0; axis < rank; ++axis) tensor.shape.MutableOriginShape().AppendDim(dims[axis]);
+  return tensor;
+}
+
+}  // namespace
+
+Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const* input_shapes,
+               const int64_t* attributes) {
+  Call call{op.name, {}, {}, {attributes, op.attribute_count}, {}};
+  Named(op, [&] {
+    call.inputs.reserve(op.input_count);
+    call.outputs.reserve(op.output_count);
+    for (size_t at = 0; at < op.input_count; ++at) {
+      call.inputs.push_back(Describe(op.parameters[at], input_ranks[at], input_shapes[at]));
+    }
+    for (size_t at = 0; at < op.output_count; ++at) {
+      call.outputs.push_back(Describe(op.parameters[op.input_count + at], 0, nullptr));
+    }
+    gert::InferShapeContext context(call);
+    RequireSuccess(op.infer_shape(&context), call, "InferShape");
+  });
+  return call;
+}
+
+void TileCall(const Operator& op, Call& call, fe::PlatFormInfos platform, Tiling& tiling) {
+  gert::TilingContext context(call, platform, tiling);
+  RequireSuccess(op.tile(&context), call, "TilingFunc");
+  if (tiling.block_count == 0 || tiling.block_count > kMostBlocks) {
+    throw Error(Fault::kKernel, "TilingFunc must call SetBlockDim with 1 to " + std::to_string(kMostBlocks) +
+                                    " blocks, and left it at " + std::to_string(tiling.block_count));
+  }
+}
+
+void RunCall(const Operator& op, Call& call, void* const* tensors) {
+  size_t output_bytes = 0;
+  for (Tensor& input : call.inputs) input.data = *tensors++;
+  for (Tensor& output : call.outputs) {
+    output.data = *tensors++;
+    output_bytes += output.bytes();
+  }
+  if (output_bytes > 0) Named(op, [&] { Launch(op, call); });
+}
+
+}  // namespace mco

@@ -1,0 +1,22 @@
+// The steps of a call, whichever front end makes it. Each throws mco::Error, with the operator's name in front.
+#pragma once
+
+#include "launch/error.h"
+#include "launch/operator.h"
+
+namespace mco {
+
+// Runs the operator's shape inference. The result has every shape, and no data yet.
+Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const* input_shapes,
+               const int64_t* attributes);
+
+// Runs tiling and then the kernel, on tensors that are the inputs followed by the outputs.
+void RunCall(const Operator& op, Call& call, void* const* tensors);
+
+// Runs the operator's tiling function.
+void TileCall(const Operator& op, Call& call, fe::PlatFormInfos platform, Tiling& tiling);
+
+// Tiles and runs a call whose outputs are not all empty. Each backend defines it.
+void Launch(const Operator& op, Call& call);
+
+}  // namespace mco

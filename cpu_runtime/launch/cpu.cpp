@@ -1,0 +1,50 @@
+// The cpu backend's launch: the platform that tiling sees is this machine's threads.
+#include <memory>
+
+#include "launch/call.h"
+#include "launch/pages.h"
+#include "launch/pool.h"
+#include "launch/scheduler.h"
+
+namespace mco {
+namespace {
+
+// Less than this is done sooner than another thread can be handed it.
+constexpr size_t kLeastBytesPerThread = 128 << 10;
+// Several blocks each, so that a thread that starts late or runs slowly holds nobody up.
+constexpr uint32_t kBlocksPerThread = 4;
+// As on the 910B, so that a kernel with fixed buffer sizes fits here if it fits there.
+constexpr size_t kUbBytes = 192 << 10;
+// A workspace up to this size is kept for the next call, which then pays for no page faults.
+constexpr size_t kMostKeptWorkspaceBytes = 64 << 20;
+
+thread_local std::unique_ptr<Pages> kept_workspace;
+
+}  // namespace
+
+void Launch(const Operator& op, Call& call) {
+  std::vector<uint8_t*> arguments;
+  arguments.reserve(op.input_count + op.output_count + 2);
+  size_t bytes = 0;
+  for (const auto* tensors : {&call.inputs, &call.outputs}) {
+    for (const Tensor& tensor : *tensors) {
+      arguments.push_back(static_cast<uint8_t*>(tensor.data));
+      bytes += tensor.bytes();
+    }
+  }
+  const int threads = ThreadsFor(bytes / kLeastBytesPerThread);
+  Tiling tiling;
+  TileCall(op, call, {threads == 1 ? 1 : threads * kBlocksPerThread, kUbBytes}, tiling);
+
+  std::unique_ptr<Pages> workspace = std::move(kept_workspace);
+  if (!workspace || workspace->size() < tiling.workspace_bytes) {
+    workspace.reset();
+    workspace = std::make_unique<Pages>(tiling.workspace_bytes);
+  }
+  arguments.push_back(workspace->data());
+  arguments.push_back(tiling.data);
+  RunBlocks({tiling.block_count, tiling.key, kUbBytes}, threads, [&] { op.kernel(arguments.data()); });
+  if (workspace->size() <= kMostKeptWorkspaceBytes) kept_workspace = std::move(workspace);
+}
+
+}  // namespace mco

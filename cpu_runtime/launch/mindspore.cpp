@@ -1,0 +1,60 @@
+#include "launch/mindspore.h"
+
+#include "launch/call.h"
+
+namespace mco {
+
+// The start of the table of virtual functions of MindSpore's AotExtra, declared here so that building needs none of its
+// headers. Its strings are those of the old ABI, which is why everything is compiled with _GLIBCXX_USE_CXX11_ABI=0.
+class MCO_EXPORT AotExtra {
+ public:
+  virtual ~AotExtra() = 0;
+  virtual bool HasAttr(std::string name) = 0;
+  virtual bool GetAttrBool(std::string name) = 0;
+  virtual int64_t GetAttrInt(std::string name) = 0;
+  virtual float GetAttrFloat(std::string name) = 0;
+  virtual std::string GetAttrStr(std::string name) = 0;
+  virtual std::vector<int64_t> GetAttrIntVec(std::string name) = 0;
+};
+
+namespace {
+
+__attribute__((no_sanitize("vptr"))) std::vector<int64_t> Attributes(const Operator& op, void* extra) {
+  if (op.attribute_count == 0) return {};
+  std::vector<int64_t> words = static_cast<AotExtra*>(extra)->GetAttrIntVec("attribute_words");
+  if (words.size() == op.attribute_count) return words;
+  throw Error(Fault::kArgument, std::string(op.name) + ": the graph's attributes do not match this library's");
+}
+
+}  // namespace
+
+std::vector<Dims> InferForMindSpore(const Operator& op, const int* ranks, const int64_t* const* shapes, void* extra) {
+  const std::vector<int64_t> attributes = Attributes(op, extra);
+  std::vector<Dims> results;
+  for (const Tensor& output : InferCall(op, ranks, shapes, attributes.data()).outputs) {
+    const gert::Shape& shape = output.shape.GetOriginShape();
+    results.emplace_back(&shape[0], &shape[0] + shape.GetDimNum());
+  }
+  return results;
+}
+
+void RunForMindSpore(const Operator& op, int tensor_count, void* const* tensors, const int* ranks,
+                     const int64_t* const* shapes, void* extra) {
+  if (static_cast<size_t>(tensor_count) != op.input_count + op.output_count) {
+    throw Error(Fault::kArgument, std::string(op.name) + ": the graph's tensors do not match this library's");
+  }
+  const std::vector<int64_t> attributes = Attributes(op, extra);
+  Call call = InferCall(op, ranks, shapes, attributes.data());
+  // MindSpore allocated the outputs from an earlier inference. Had that been stale, the kernel would overrun them.
+  for (size_t output = 0; output < op.output_count; ++output) {
+    const size_t at = op.input_count + output;
+    int64_t allocated = 1;
+    for (int axis = 0; axis < ranks[at]; ++axis) allocated *= shapes[at][axis];
+    if (allocated == call.outputs[output].shape.GetOriginShape().GetShapeSize()) continue;
+    throw Error(Fault::kKernel, std::string(op.name) + ": MindSpore allocated " + call.outputs[output].name +
+                                    " with another shape than InferShape gives");
+  }
+  RunCall(op, call, tensors);
+}
+
+}  // namespace mco

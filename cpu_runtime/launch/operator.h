@@ -1,0 +1,22 @@
+// All that the runtime knows of an operator. Each operator's library holds one (entry/host.cpp).
+#pragma once
+
+#include "cann/context.h"
+
+namespace mco {
+
+struct Parameter {
+  const char* name;
+  ge::DataType type;
+};
+
+struct Operator {
+  const char* name;
+  const Parameter* parameters;  // inputs, then outputs
+  size_t input_count, output_count, attribute_count;
+  ge::graphStatus (*infer_shape)(gert::InferShapeContext*);
+  ge::graphStatus (*tile)(gert::TilingContext*);
+  void (*kernel)(uint8_t* const* arguments);  // inputs, outputs, workspace, tiling
+};
+
+}  // namespace mco

@@ -1,0 +1,27 @@
+// The one SIMD layer: nothing outside this folder names an instruction set.
+//
+// Each instruction set defines these in mco::simd, or takes them from simd/generic.h:
+//
+//   MulAdd(a, b, c)            a * b + c, rounded once or twice
+//   Max(a, b), Min(a, b)       NaN if either is NaN
+//   Clamp(x, low, high)        NaN stays NaN; the bounds are not NaN
+//   ReciprocalEstimate(x)      relative error at most 2^-8 where x and 1 / x are normal
+//   ScaleByPowerOfTwo(x, n)    x * 2^n rounded once, for x in [0.5, 2] and whole n in [-160, 160]
+//   FromHalf(h), ToHalf(x)     IEEE binary16, to nearest even
+//   Widen(h), Narrow(w)        between 16 and 32 bits, for values below 2^16
+//   Compare<relation>(a, b)    the lanes where it holds; only kNotEqual holds for NaN
+//   Select(bits, a, b)         a where the bit is set, else b; bits past kLanes are ignored
+//   Compress(w, bits)          the chosen lanes moved to the front, the rest unspecified
+//   StoreStreaming(p, v)       a store that bypasses the cache, to an address aligned to sizeof(v)
+//   FinishStreaming()          makes such stores visible to other threads
+#pragma once
+
+#if defined(MCO_SIMD_AVX512)
+#include "simd/avx512.h"
+#elif defined(MCO_SIMD_AVX2)
+#include "simd/avx2.h"
+#elif defined(MCO_SIMD_NEON)
+#include "simd/neon.h"
+#else
+#include "simd/portable.h"
+#endif

@@ -1,0 +1,66 @@
+// Vector types, and what the compiler's vector extensions give on any instruction set. Include simd/simd.h instead.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#define MCO_INLINE inline __attribute__((always_inline))
+
+namespace mco {
+
+template <typename To, typename From>
+MCO_INLINE To BitCast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  return to;
+}
+
+namespace simd {
+
+constexpr int kLanes = MCO_SIMD_LANES;
+
+template <typename T>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(kLanes * sizeof(T))));
+};
+// Every vector has kLanes elements, so one of 16-bit elements is half a register.
+template <typename T>
+using Vector = typename VectorOf<T>::Type;
+using Floats = Vector<float>;
+using Ints = Vector<int32_t>;
+using Words = Vector<uint32_t>;
+using Halfwords = Vector<uint16_t>;
+
+// One bit for each lane, lane 0 lowest.
+using LaneBits = uint32_t;
+constexpr LaneBits kAllLanes = (1u << kLanes) - 1;
+
+enum class Relation { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
+
+template <typename V>
+MCO_INLINE V Load(const void* source) {
+  V vector;
+  std::memcpy(&vector, source, sizeof(V));
+  return vector;
+}
+
+template <typename V>
+MCO_INLINE void Store(void* target, V vector) {
+  std::memcpy(target, &vector, sizeof(V));
+}
+
+template <typename T>
+MCO_INLINE Vector<T> Splat(T value) {
+  return value - Vector<T>{};  // unlike adding zero, this keeps a negative zero
+}
+
+// 0, 1, 2, ...
+template <typename T>
+MCO_INLINE Vector<T> LaneIndices() {
+  static constexpr T kIndices[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return Load<Vector<T>>(kIndices);
+}
+
+}  // namespace simd
+}  // namespace mco
