@@ -1,0 +1,72 @@
+// Transposes a matrix from global memory to global memory.
+#pragma once
+
+#include "common/basics.h"
+
+namespace kernels {
+
+// Rows start `pitch` elements apart.
+template <typename T>
+struct Matrix {
+  GlobalTensor<T> elements;
+  uint64_t pitch;
+};
+
+// `target_pitch` is `pitch`, or `columns` rounded up to whole blocks. One copy cannot skip 4 GiB or more between rows.
+template <typename T>
+__aicore__ inline void CopyRowsIn(const LocalTensor<T>& target, uint32_t target_pitch, const GlobalTensor<T>& source,
+                                  uint64_t pitch, uint32_t rows, uint32_t columns) {
+  const uint64_t gap_bytes = (pitch - columns) * sizeof(T);
+  if (pitch == target_pitch) {
+    CopyIn(target, source, (rows - 1) * target_pitch + columns);
+  } else if (gap_bytes <= 0xffffffff) {
+    const DataCopyExtParams shape{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)),
+                                  static_cast<uint32_t>(gap_bytes), 0, 0};
+    DataCopyPad(target, source, shape, DataCopyPadExtParams<T>());
+  } else {
+    for (uint32_t row = 0; row < rows; ++row) CopyIn(target[row * target_pitch], source[row * pitch], columns);
+  }
+}
+
+// target[column][row] = source[row][column]. It may overwrite all of `scratch`, at least 16 KiB, and waits for every
+// pipe before and after.
+template <typename T>
+__aicore__ inline void TransposeMatrix(const Matrix<T>& target, const Matrix<T>& source, uint64_t row_count,
+                                       uint64_t column_count, const LocalTensor<uint8_t>& scratch,
+                                       uint32_t scratch_bytes) {
+  constexpr uint32_t kPerBlock = ONE_BLK_SIZE / sizeof(T), kMostRows = 512, kMostColumns = 64;
+  constexpr uint32_t kOffsetBytes = kMostRows * sizeof(int32_t);
+  const uint32_t tile_columns = PieceLength(0, column_count, kMostColumns);
+  const uint32_t padded_columns = RoundUpTo(tile_columns, kPerBlock);
+  const uint32_t rows_that_fit = (scratch_bytes - kOffsetBytes) / (2 * padded_columns * sizeof(T));
+  const uint32_t tile_rows = Least(rows_that_fit / kPerBlock * kPerBlock, kMostRows);
+  const LocalTensor<int32_t> offsets = scratch.template ReinterpretCast<int32_t>();
+  const LocalTensor<T> before = scratch[kOffsetBytes].template ReinterpretCast<T>();
+  const LocalTensor<T> after = before[tile_rows * padded_columns];
+
+  PipeBarrier<PIPE_ALL>();
+  for (uint64_t column = 0; column < column_count; column += tile_columns) {
+    const uint32_t columns = PieceLength(column, column_count, tile_columns);
+    // Short rows come in as one piece, with whatever lies between them.
+    const uint32_t pitch = source.pitch <= padded_columns ? source.pitch : RoundUpTo(columns, kPerBlock);
+    CreateVecIndex(offsets, 0, PieceLength(0, row_count, tile_rows));
+    Muls(offsets, offsets, static_cast<int32_t>(pitch * sizeof(T)), PieceLength(0, row_count, tile_rows));
+    for (uint64_t row = 0; row < row_count; row += tile_rows) {
+      const uint32_t rows = PieceLength(row, row_count, tile_rows);
+      CopyRowsIn(before, pitch, source.elements[row * source.pitch + column], source.pitch, rows, columns);
+      Await<HardEvent::MTE2_V>();
+      for (uint32_t at = 0; at < columns; ++at) {
+        Gather(after[at * tile_rows], before, offsets.template ReinterpretCast<uint32_t>(), at * sizeof(T), rows);
+      }
+      Await<HardEvent::V_MTE2>();
+      Await<HardEvent::V_MTE3>();
+      for (uint32_t at = 0; at < columns; ++at) {
+        CopyOut(target.elements[(column + at) * target.pitch + row], after[at * tile_rows], rows);
+      }
+      Await<HardEvent::MTE3_V>();
+    }
+  }
+  PipeBarrier<PIPE_ALL>();
+}
+
+}  // namespace kernels

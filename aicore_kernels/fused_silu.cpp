@@ -1,0 +1,27 @@
+// y = x * sigmoid(x) + residual, in one pass over memory and rounded once.
+#include "common/elementwise.h"
+#include "common/logistic.h"
+
+namespace kernels {
+
+template <typename T>
+struct FusedSiluOp {
+  static constexpr uint32_t kInputs = 2, kOutputs = 1, kScratch = kLogisticScratch;
+
+  __aicore__ inline void Compute(const Tile<FusedSiluOp>& tile) const {
+    const LocalTensor<float>&x = tile.in[0], &residual = tile.in[1], &y = tile.out[0];
+    Logistic<T>(y, x, tile.scratch, tile.mask, tile.count);
+    Maxs(x, x, -kLargestFloat, tile.count);  // silu(-inf) is 0, but -inf * 0 would be NaN
+    FusedMulAdd(y, x, residual, tile.count);
+  }
+};
+
+}  // namespace kernels
+
+extern "C" __global__ __aicore__ void fused_silu(GM_ADDR x, GM_ADDR residual, GM_ADDR y,
+                                                 [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling) {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+  REGISTER_TILING_DEFAULT(ElementwiseTiling);
+  GET_TILING_DATA(plan, tiling);
+  kernels::RunElementwise<DTYPE_X>(kernels::FusedSiluOp<DTYPE_X>(), plan, x, residual, y);
+}

@@ -1,0 +1,111 @@
+// TopK of one row: filter by a threshold, and sort what is left.
+//
+// The result is the first k of these, in this order. Only the second kind is ever sorted; the others tie among
+// themselves, so they are copied as they come.
+//   1. NaN, when looking for the largest
+//   2. keys above the threshold
+//   3. keys equal to it
+//   4. NaN, when looking for the smallest
+#pragma once
+
+#include "topk/candidates.h"
+#include "topk/threshold.h"
+
+namespace kernels {
+
+template <typename T>
+class Selector {
+ public:
+  __aicore__ inline Selector(TPipe& pipe, const TopKBuffers& buffers, const TopKTiling& tiling,
+                             const GlobalTensor<float>& workspace)
+      : buffers_(buffers),
+        row_(pipe, buffers, tiling.largest),
+        candidates_(buffers, workspace, tiling.run_capacity),
+        k_(tiling.k),
+        largest_(tiling.largest) {
+    pipe.InitBuffer(results_, 2, buffers.tile_length * (sizeof(int32_t) + sizeof(T)));
+  }
+
+  __aicore__ inline Row<T>& row() { return row_; }
+
+  // Writes k values and k indices, which count from `first_index`.
+  __aicore__ inline void Run(const TopKFold& fold, const GlobalTensor<T>& values, const GlobalTensor<int32_t>& indices,
+                             uint32_t first_index) {
+    values_ = values;
+    indices_ = indices;
+    first_index_ = first_index;
+    written_ = 0;
+    const Threshold threshold = ThresholdFinder<T>(row_, buffers_, fold).Find(k_);
+    if (largest_ && threshold.may_have_nan) WriteTies<true>(0.0f);
+    if (written_ < k_) WriteAbove(threshold.key);
+    WriteTies<false>(threshold.key);
+    if (!largest_) WriteTies<true>(0.0f);
+  }
+
+ private:
+  __aicore__ inline void WriteAbove(float threshold) {
+    candidates_.Start(threshold, k_);
+    for (uint32_t offset = 0; offset < row_.length(); offset += buffers_.tile_length) {
+      const LocalTensor<float> keys = row_.Keys(offset);
+      row_.Prefetch(offset + buffers_.tile_length, true);
+      candidates_.Add(keys, row_.TileLength(offset), first_index_ + offset);
+    }
+    candidates_.Finish();
+    const uint32_t total = Least(candidates_.count(), k_ - written_);
+    for (uint32_t first = 0; first < total; first += buffers_.tile_length) {
+      const uint32_t count = Least(total - first, buffers_.tile_length);
+      LocalTensor<int32_t> result = results_.template AllocTensor<int32_t>();
+      LocalTensor<float> keys = buffers_.keys;
+      if constexpr (kIsFloat<T>) keys = ValuesOf(result);
+      candidates_.Read(keys, result, first, count);
+      if (!largest_) Muls(keys, keys, -1.0f, count);
+      if constexpr (!kIsFloat<T>) Cast(ValuesOf(result), keys, RoundMode::CAST_RINT, count);
+      Write(result, count);
+    }
+  }
+
+  // The elements whose key is NaN, or else is `key`, bit for bit.
+  template <bool kNan>
+  __aicore__ inline void WriteTies(float key) {
+    for (uint32_t offset = 0; offset < row_.length() && written_ < k_; offset += buffers_.tile_length) {
+      const uint32_t count = row_.TileLength(offset), whole = RoundUpTo(count, kRepeatLength);
+      const LocalTensor<float> keys = row_.Keys(offset);
+      if constexpr (kNan) {
+        Compare(buffers_.mask, keys, keys, CMPMODE::NE, whole);
+      } else {
+        CompareScalar(buffers_.mask, keys, key, CMPMODE::EQ, whole);
+      }
+      const uint32_t kept = Least(Compact(buffers_.indices, buffers_.positions, buffers_.mask, count), k_ - written_);
+      if (kept == 0) continue;
+      LocalTensor<int32_t> result = results_.template AllocTensor<int32_t>();
+      Adds(result, buffers_.indices, static_cast<int32_t>(first_index_ + offset), kept);
+      Pick(ValuesOf(result), row_.Elements(offset), buffers_.indices, buffers_.indices, kept);
+      Write(result, kept);
+    }
+  }
+
+  // A result is a tile of indices, and then a tile of values.
+  __aicore__ inline LocalTensor<T> ValuesOf(const LocalTensor<int32_t>& result) const {
+    return result[buffers_.tile_length].template ReinterpretCast<T>();
+  }
+
+  __aicore__ inline void Write(LocalTensor<int32_t>& result, uint32_t count) {
+    results_.EnQue(result);
+    result = results_.template DeQue<int32_t>();
+    CopyOut(indices_[written_], result, count);
+    CopyOut(values_[written_], ValuesOf(result), count);
+    results_.FreeTensor(result);
+    written_ += count;
+  }
+
+  const TopKBuffers& buffers_;
+  Row<T> row_;
+  Candidates candidates_;
+  TQue<TPosition::VECOUT, 1> results_;
+  GlobalTensor<T> values_;
+  GlobalTensor<int32_t> indices_;
+  uint32_t k_, first_index_ = 0, written_ = 0;
+  bool largest_;
+};
+
+}  // namespace kernels
