@@ -1,0 +1,5 @@
+import sys
+
+from ms_custom_ops._cli import main
+
+sys.exit(main())

@@ -1,0 +1,38 @@
+"""The backends, and which one a call means."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+BACKENDS = ("cpu", "checked", "pyfunc", "ascend")
+COMPILED_BACKENDS = ("cpu",)
+
+
+def choose_backend(backend: str | None, default: str = "cpu") -> str:
+    """The argument, or else MS_CUSTOM_OPS_BACKEND, or else the default. It may be one that cannot run."""
+    source = "backend"
+    if backend is None:
+        source, backend = "MS_CUSTOM_OPS_BACKEND", os.environ.get("MS_CUSTOM_OPS_BACKEND") or default
+    if not isinstance(backend, str):
+        raise TypeError(f"backend must be None or one of {', '.join(BACKENDS)}, but is {backend!r}")
+    if backend not in BACKENDS:
+        raise ValueError(f"{source} is {backend!r}, but must be one of {', '.join(BACKENDS)}")
+    return backend
+
+
+def obstacle(backend: str) -> str | None:
+    """Why the backend cannot run here whatever is compiled, if that is so."""
+    if backend == "pyfunc":
+        return None
+    if backend == "ascend":
+        return "it needs an Ascend device and an operator package for CANN, which this release does not build"
+    if backend not in COMPILED_BACKENDS:
+        return "this release does not have it"
+    return None if sys.platform == "linux" else "it needs Linux"
+
+
+def require_backend(owner: str, backend: str) -> None:
+    if reason := obstacle(backend):
+        others = " or ".join(repr(other) for other in BACKENDS if not obstacle(other))
+        raise RuntimeError(f"{owner}: the {backend} backend cannot run: {reason}; use backend={others}")

@@ -1,0 +1,37 @@
+"""The ms-custom-ops command. It exits with 0, with 1 for findings or failures, or with 2 for a wrong call."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from ms_custom_ops import BuildError, __version__
+from ms_custom_ops._cli import build, doctor, listing
+
+# Each has a docstring, add_arguments(parser) and run(arguments), which returns the exit status.
+_COMMANDS = {"build": build, "list": listing, "doctor": doctor}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="ms-custom-ops", description="Build and test operators written in Ascend C.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.add_arguments(command)
+        command.add_argument("--json", action="store_true", help="print the report as JSON")
+    arguments = parser.parse_args(argv)
+    try:
+        status = _COMMANDS[arguments.command].run(arguments)
+        sys.stdout.flush()
+    except (TypeError, ValueError, BuildError) as error:
+        print(f"ms-custom-ops: {error}", file=sys.stderr)
+        return 1 if isinstance(error, BuildError) else 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return 1
+    return status

@@ -1,0 +1,59 @@
+"""Compile operators into the cache, and print where the libraries are."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import time
+from collections.abc import Sequence
+
+from ms_custom_ops._backends import COMPILED_BACKENDS
+from ms_custom_ops._cli.common import find_specs, print_json, print_table
+from ms_custom_ops._spec import Spec
+from ms_custom_ops._toolchain import isa
+from ms_custom_ops._toolchain.builder import Progress, build
+from ms_custom_ops._toolchain.cache import Cache
+from ms_custom_ops._toolchain.recipes import Recipe, operator_recipe
+
+
+class _CountingProgress(Progress):
+    def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
+        self._total, self._done, self._start = len(recipes), 0, time.monotonic()
+        print(f"compiling {self._total} libraries into {cache.folder}", file=sys.stderr)
+
+    def finished(self, recipe: Recipe, warnings: str) -> None:
+        super().finished(recipe, warnings)
+        self._done += 1
+        print(f"[{self._done}/{self._total}] {time.monotonic() - self._start:5.1f} s  {recipe.label}", file=sys.stderr)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("operators", nargs="*", metavar="NAME|FOLDER", help="by default, every built-in operator")
+    parser.add_argument("--dtype", action="append", help="only this dtype; may be repeated")
+    parser.add_argument("--backend", choices=COMPILED_BACKENDS, default="cpu")
+    parser.add_argument("-j", "--jobs", type=_job_count, default=0, help="compilers at once; by default, one per CPU")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    variants = [(spec, dtype) for spec in find_specs(arguments.operators) for dtype in _dtypes(spec, arguments.dtype)]
+    recipes = [operator_recipe(spec, dtype, arguments.backend, isa.chosen()) for spec, dtype in variants]
+    paths = build(recipes, Cache(), _CountingProgress(), arguments.jobs)
+    rows = [(spec.name, dtype, str(path)) for (spec, dtype), path in zip(variants, paths)]
+    if arguments.json:
+        print_json({"libraries": [dict(zip(("operator", "dtype", "path"), row)) for row in rows]})
+    else:
+        print_table(rows)
+    return 0
+
+
+def _dtypes(spec: Spec, wanted: Sequence[str] | None) -> Sequence[str]:
+    for dtype in wanted or ():
+        if dtype not in spec.dtypes:
+            raise ValueError(f"{spec.name} has no dtype {dtype!r}, only {', '.join(spec.dtypes)}")
+    return wanted or spec.dtypes
+
+
+def _job_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 1 or more")
+    return int(text)

@@ -1,0 +1,41 @@
+"""Runs an operator's golden.py."""
+
+from __future__ import annotations
+
+import runpy
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ms_custom_ops._dtypes import widen_bfloat16
+from ms_custom_ops._spec import Spec
+from ms_custom_ops._spec.model import Scalar
+
+
+class Golden:
+    """The inputs are arrays, with bfloat16 as float32, or ints for sizes. The results are not rounded yet."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._names = runpy.run_path(str(spec.golden), run_name=f"{spec.name}_golden")
+        if not callable(self._names.get("golden")):
+            raise ValueError(f"{spec.golden} must define a function named golden")
+
+    def results(self, inputs: Sequence[Any], attributes: Sequence[Scalar]) -> list[np.ndarray]:
+        return self._call(self._names["golden"], inputs, attributes)
+
+    def magnitudes(self, inputs: Sequence[Any], attributes: Sequence[Scalar]) -> list[np.ndarray] | None:
+        """Where the ULP of each result is taken, if not at the result itself."""
+        return self._call(self._names["magnitude"], inputs, attributes) if "magnitude" in self._names else None
+
+    def _call(self, function: Callable[..., Any], inputs: Sequence[Any], values: Sequence[Scalar]) -> list[np.ndarray]:
+        spec = self._spec
+        arguments = [widen_bfloat16(each) if isinstance(each, np.ndarray) else each for each in inputs]
+        with np.errstate(all="ignore"):  # infinities and NaN are inputs like any other
+            results = function(*arguments, **{each.name: value for each, value in zip(spec.attributes, values)})
+        results = results if isinstance(results, tuple) else (results,)
+        if len(results) != len(spec.outputs) or any(result is None for result in results):
+            names = ", ".join(output.name for output in spec.outputs)
+            raise ValueError(f"{spec.golden}: {function.__name__} must return {names}")
+        return [np.asarray(result) for result in results]

@@ -1,0 +1,66 @@
+"""A compiled operator, loaded into this process. cpu_runtime/launch/c_interface.cpp is the other side."""
+
+from __future__ import annotations
+
+import ctypes
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ms_custom_ops._errors import BuildError, KernelError
+from ms_custom_ops._spec import Spec
+from ms_custom_ops._spec.arguments import attribute_words
+from ms_custom_ops._spec.model import Scalar, Shape
+from ms_custom_ops._toolchain import isa
+from ms_custom_ops._toolchain.builder import build
+from ms_custom_ops._toolchain.cache import Cache
+from ms_custom_ops._toolchain.recipes import operator_recipe
+
+_MOST_DIMENSIONS = 32
+_EXCEPTIONS = {1: ValueError, 2: KernelError, 3: MemoryError}  # by mco::Fault
+
+
+class Library:
+    def __init__(self, spec: Spec, path: Path) -> None:
+        try:
+            library = ctypes.CDLL(str(path))
+        except OSError as error:
+            raise BuildError(f"{spec.name}: {path} cannot be loaded: {error}") from None
+        library.mco_operator.restype = ctypes.c_void_p
+        library.mco_last_error.restype = ctypes.c_char_p
+        self.path = path
+        self._output_count = len(spec.outputs)
+        self._library = library
+        self._operator = ctypes.c_void_p(library.mco_operator())
+        self._run = library.mco_run
+        self._addresses = ctypes.c_void_p * (len(spec.inputs) + len(spec.outputs))
+
+    def output_shapes(self, request: ctypes.Array) -> list[Shape]:
+        """Runs the operator's shape inference, which is also what refuses wrong shapes."""
+        answer = (ctypes.c_int64 * (self._output_count * (_MOST_DIMENSIONS + 1)))()
+        if fault := self._library.mco_infer(self._operator, request, answer):
+            self._raise(fault)
+        words = iter(answer)
+        return [tuple(itertools.islice(words, next(words))) for _ in range(self._output_count)]
+
+    def run(self, request: ctypes.Array, addresses: Sequence[int]) -> None:
+        """`addresses` are those of the inputs and then the outputs, each dense and aligned to its element."""
+        if fault := self._run(self._operator, request, self._addresses(*addresses)):
+            self._raise(fault)
+
+    def _raise(self, fault: int) -> NoReturn:
+        raise _EXCEPTIONS[fault](self._library.mco_last_error().decode(errors="replace"))
+
+
+def make_request(input_shapes: Sequence[Shape], attributes: Sequence[Scalar]) -> ctypes.Array:
+    words = attribute_words(attributes)
+    for shape in input_shapes:
+        words += (len(shape), *shape)
+    return (ctypes.c_int64 * len(words))(*words)
+
+
+def open_library(spec: Spec, dtype: str, backend: str) -> Library:
+    """Compiles it first, unless the cache has it."""
+    [path] = build([operator_recipe(spec, dtype, backend, isa.chosen())], Cache())
+    return Library(spec, path)

@@ -1,0 +1,68 @@
+"""An op.yaml that has been read and found sound. docs/operators.md describes the format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Union
+
+TEMPLATE = "T"  # stands for whichever of the operator's dtypes a call has
+SIZE = "size"  # a whole number that may change at run time, and that output shapes may depend on
+
+Scalar = Union[bool, int, float]
+Shape = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: str  # TEMPLATE, SIZE or a dtype
+
+    def dtype(self, template: str) -> str:
+        """The tensor's dtype. A size travels as the shape of an empty int8 tensor."""
+        return {TEMPLATE: template, SIZE: "int8"}.get(self.type, self.type)
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    type: str  # int, float or bool
+    default: Scalar | None  # None if it is required
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A result passes within either bound. With neither, it has to be the golden's, bit for bit."""
+
+    ulp: float = 0
+    absolute: float = 0
+
+
+@dataclass(frozen=True)
+class Case:
+    shapes: Mapping[str, Shape]  # of each tensor input
+    values: Mapping[str, Scalar]  # of each size input, and of the attributes that it sets
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    folder: Path
+    name: str
+    summary: str
+    type: str  # the operator's name in CANN
+    kernel: Path
+    host: Path
+    golden: Path
+    dtypes: tuple[str, ...]
+    inputs: tuple[Parameter, ...]
+    outputs: tuple[Parameter, ...]
+    attributes: tuple[Attribute, ...]
+    tolerances: Mapping[str, Tolerance]
+    cases: tuple[Case, ...]
+
+    @property
+    def entry(self) -> str:
+        """The kernel's function, which CANN names after the type: CustomTopK gives custom_top_k."""
+        return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.type).lower()

@@ -1,0 +1,79 @@
+"""Compiles the libraries that the cache lacks."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from ms_custom_ops._errors import BuildError
+from ms_custom_ops._toolchain.cache import Cache
+from ms_custom_ops._toolchain.compiler import find_compiler, run_compiler
+from ms_custom_ops._toolchain.recipes import Recipe
+
+
+class Progress:
+    """Hears of a build. This one says one line when it starts."""
+
+    def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
+        print(f"ms_custom_ops: compiling {recipes[-1].label} into {cache.folder}", file=sys.stderr, flush=True)
+
+    def finished(self, recipe: Recipe, warnings: str) -> None:
+        print(warnings, end="", file=sys.stderr)
+
+
+def build(recipes: Sequence[Recipe], cache: Cache, progress: Progress | None = None, jobs: int = 0) -> list[Path]:
+    """Returns where the libraries are. With all of them in the cache, it needs no compiler and writes nothing."""
+    if missing := _missing(recipes, cache):
+        try:
+            compiler = find_compiler()
+        except BuildError as error:
+            raise BuildError(f"{missing[-1].label} has to be compiled, but {error}") from None
+        with cache.writing() as scratch:
+            if missing := _missing(recipes, cache):  # another process may have built them meanwhile
+                _build_all(missing, compiler, cache, scratch, progress or Progress(), jobs)
+    return [cache.folder / recipe.file_name for recipe in recipes]
+
+
+def _missing(recipes: Sequence[Recipe], cache: Cache) -> list[Recipe]:
+    """Runtimes first, since the others link to them."""
+    runtimes = [recipe.runtime for recipe in recipes if recipe.runtime]
+    distinct = {recipe.file_name: recipe for recipe in (*runtimes, *recipes)}
+    return [recipe for file_name, recipe in distinct.items() if not cache.holds(file_name)]
+
+
+def _build_all(
+    recipes: Sequence[Recipe], compiler: list[str], cache: Cache, scratch: Path, progress: Progress, jobs: int
+) -> None:
+    progress.started(recipes, cache)
+    pool = ThreadPoolExecutor(jobs or len(os.sched_getaffinity(0)))
+    try:
+        objects: list[dict[Path, Future[str]]] = [{} for _ in recipes]
+        for recipe, compiling in zip(recipes, objects):
+            for at, unit in enumerate(recipe.units):
+                output = scratch / f"{recipe.file_name}.{at}.o"
+                command = [*compiler, "-c", *unit.arguments(), "-o", str(output)]
+                compiling[output] = pool.submit(run_compiler, command, scratch)
+        for recipe, compiling in zip(recipes, objects):
+            try:
+                warnings = "".join(future.result() for future in compiling.values())
+                _link(recipe, list(compiling), compiler, cache, scratch)
+            except BuildError as error:
+                raise BuildError(f"{recipe.label} could not be built: {error}") from None
+            progress.finished(recipe, warnings)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _link(recipe: Recipe, objects: list[Path], compiler: list[str], cache: Cache, scratch: Path) -> None:
+    output = scratch / recipe.file_name
+    inputs = objects + ([cache.folder / recipe.runtime.file_name] if recipe.runtime else [])
+    soname = f"-Wl,-soname,{recipe.file_name}"
+    run_compiler([*compiler, *recipe.link_flags, soname, *map(str, inputs), "-o", str(output)], scratch)
+    if not output.is_file():
+        raise BuildError(f"the C++ compiler {compiler[0]} reported success, but wrote no library")
+    if recipe.current_file_name() != recipe.file_name:
+        raise BuildError("a source file changed while it was being compiled; try again")
+    cache.store(output, recipe.file_name)

@@ -1,0 +1,78 @@
+"""The folder that libraries are kept in, which many processes may share."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ms_custom_ops._errors import BuildError
+
+_SEAL_BYTES = hashlib.sha256().digest_size
+_SCRATCH_PREFIX = ".mco-build-"
+
+
+def cache_folder() -> Path:
+    if folder := os.environ.get("MS_CUSTOM_OPS_CACHE"):
+        return Path(os.path.abspath(os.path.expanduser(folder)))
+    return Path(os.path.abspath(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")), "ms_custom_ops")
+
+
+class Cache:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or cache_folder()
+
+    def holds(self, file_name: str) -> bool:
+        """Whether the library is there, and whole. Loading a truncated one would kill the process."""
+        try:
+            _require_private(self.folder)
+            _require_private(self.folder / file_name)
+            content = (self.folder / file_name).read_bytes()
+        except OSError:
+            return False
+        return hashlib.sha256(content[:-_SEAL_BYTES]).digest() == content[-_SEAL_BYTES:]
+
+    def store(self, built: Path, file_name: str) -> None:
+        """Seals a library from the scratch folder with its own hash, which loaders ignore, and moves it in at once."""
+        with built.open("r+b") as file:
+            file.write(hashlib.sha256(file.read()).digest())
+        built.chmod(0o755)
+        built.replace(self.folder / file_name)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[Path]:
+        """Keeps other writers out, and gives a scratch folder. The system frees the lock of a process that dies."""
+        try:
+            self.folder.mkdir(0o755, parents=True, exist_ok=True)
+            _require_private(self.folder)
+            with open(self.folder / ".lock", "ab") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                try:
+                    yield Path(tempfile.mkdtemp(prefix=_SCRATCH_PREFIX, dir=self.folder))
+                finally:
+                    for scratch in self.folder.glob(f"{_SCRATCH_PREFIX}*"):  # those of killed builds too
+                        shutil.rmtree(scratch, ignore_errors=True)
+                    fcntl.flock(lock, fcntl.LOCK_UN)  # closing is not enough if the process has forked since
+        except OSError as error:
+            raise BuildError(
+                f"the cache {self.folder} cannot be written: {error.strerror}; "
+                "set MS_CUSTOM_OPS_CACHE to a folder that can"
+            ) from None
+
+
+def _require_private(path: Path) -> None:
+    """Whoever can write a library can run code in every process that loads it."""
+    status = path.stat()
+    if status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
+        problem = "can be written by other users; run chmod go-w on it"
+    elif status.st_uid not in (0, os.geteuid()):
+        problem = "belongs to another user, who can write to it; use a copy of it"
+    else:
+        return
+    raise BuildError(f"the cache is not used, because {path} {problem}, or set MS_CUSTOM_OPS_CACHE to your own folder")

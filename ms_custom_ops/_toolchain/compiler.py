@@ -1,0 +1,71 @@
+"""Finds and runs the C++ compiler."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from ms_custom_ops._errors import BuildError
+
+_CANDIDATES = ("g++", "clang++", "c++")
+_MOST_LINES_SHOWN = 60
+
+
+def configured_flags() -> tuple[str, ...]:
+    """The flags in CXX, as in "g++ -fsanitize=address". They change the library, so they count towards its name."""
+    words = _configured()
+    first = next((at for at, word in enumerate(words) if word.startswith("-")), len(words))
+    return tuple(words[first:])
+
+
+def find_compiler() -> list[str]:
+    """The command that CXX names, without its flags, or else the first compiler on the PATH."""
+    words = _configured()
+    command = words[: len(words) - len(configured_flags())]
+    if command:
+        if program := shutil.which(command[0]):
+            return [os.path.abspath(program), *command[1:]]
+        raise BuildError(f"the C++ compiler {command[0]!r}, which CXX names, was not found; correct CXX or unset it")
+    for candidate in _CANDIDATES:
+        if program := shutil.which(candidate):
+            return [os.path.abspath(program)]
+    raise BuildError(
+        f"no C++ compiler was found (looked for {', '.join(_CANDIDATES)} on the PATH); install g++ or clang, or set CXX"
+    )
+
+
+def run_compiler(command: Sequence[str], folder: Path | None = None) -> str:
+    """Returns what it printed. Its temporary files go into `folder`, so that a killed build leaves none elsewhere."""
+    try:
+        done = subprocess.run(
+            command,
+            env={**os.environ, "TMPDIR": str(folder)} if folder else None,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+    except OSError as error:
+        raise BuildError(f"the C++ compiler {command[0]} could not be started: {error.strerror}") from None
+    if done.returncode == 0:
+        return done.stdout
+    lines = done.stdout.splitlines()
+    if len(lines) > _MOST_LINES_SHOWN:
+        lines[_MOST_LINES_SHOWN:] = [f"... and {len(lines) - _MOST_LINES_SHOWN} more lines"]
+    raise BuildError("\n".join([f"the C++ compiler {command[0]} failed with status {done.returncode}", *lines]))
+
+
+def _configured() -> list[str]:
+    text = os.environ.get("CXX", "")
+    if os.path.isfile(text):  # a path with spaces and no quotes
+        return [text]
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise BuildError(f"CXX is {text!r}, which is not a command: {error}") from None

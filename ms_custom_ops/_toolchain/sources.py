@@ -1,0 +1,71 @@
+"""Finds the files that a compilation reads, without asking a compiler, since there may be none."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ms_custom_ops._errors import BuildError
+
+_COMMENT_OR_STRING = re.compile(rb'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>|(\S+))', re.MULTILINE)
+
+
+def digest_sources(sources: Iterable[Path], include_folders: Sequence[Path]) -> bytes:
+    """A hash of the files and of all that they may include, whichever way each #if goes, and wherever they lie.
+
+    A header that is in none of the folders is taken to be the system's.
+    """
+    digest = hashlib.sha256()
+    folders = [str(folder) for folder in include_folders]
+    found: dict[str, str | None] = {}
+    order: dict[str, int] = {}
+    pending = [str(source) for source in sources]
+    while pending:
+        path = pending.pop()
+        if path in order:
+            digest.update(b"again %d" % order[path])
+            continue
+        order[path] = len(order)
+        text = _read(path)
+        digest.update(hashlib.sha256(text).digest())
+        for name, quoted in _includes(path, text):
+            if name not in found:
+                found[name] = _first_file(folders, name)
+            if header := (quoted and _first_file([os.path.dirname(path)], name)) or found[name]:
+                pending.append(header)
+    return digest.digest()
+
+
+def _includes(path: str, text: bytes) -> Iterable[tuple[str, bool]]:
+    if b"include" not in text:
+        return
+    text = text.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\\\n", b"")
+    # Comments could hide an #include from the pattern, or hold one. Stripping them is slow, and rarely needed.
+    if b"/*" in text:
+        text = _COMMENT_OR_STRING.sub(lambda match: match[1] or b" ", text)
+    for quoted, angled, computed in _INCLUDE.findall(text):
+        if computed:
+            raise BuildError(
+                f"{path}: the cache cannot follow '#include {computed.decode(errors='replace')}'; name the file itself"
+            )
+        yield os.fsdecode(quoted or angled), bool(quoted)
+
+
+def _first_file(folders: Iterable[str], name: str) -> str | None:
+    for folder in folders:
+        path = os.path.join(folder, name)
+        if os.path.isfile(path):
+            return os.path.realpath(path) if ".." in name else os.path.normpath(path)
+    return None
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise BuildError(f"{path} cannot be read: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Holds an operator to its golden."""

@@ -1,0 +1,55 @@
+"""The operators on numpy arrays. Nothing here imports MindSpore.
+
+Every function takes float32, float16 and bfloat16 (ml_dtypes' or MindSpore's), in any layout, and casts nothing.
+`out` receives the result, and may overlap an input. `backend` is "cpu", "checked" or "pyfunc"; None reads
+MS_CUSTOM_OPS_BACKEND, and otherwise means "cpu".
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ms_custom_ops._arrays import builtin_function as _function
+
+__all__ = ["fused_silu", "sigmoid", "topk"]
+
+
+def topk(
+    x: np.ndarray,
+    k: int | np.integer | np.ndarray,
+    dim: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    out: tuple[np.ndarray, np.ndarray] | None = None,
+    backend: str | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
+
+    They are exactly the first k of a stable sort: NaN ranks above +inf, -0 equals +0, and ties go to the lower index.
+    Both results have the shape of x, with k at `dim`. They are sorted even if `sorted` is False.
+
+    >>> topk(np.array([1, 2, 5, 4, 5], np.float32), 3)
+    (array([5., 5., 4.], dtype=float32), array([2, 4, 3], dtype=int32))
+    """
+    return _function("topk")((x, k, -1 if dim is None else dim, largest, sorted), out, backend)
+
+
+def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None) -> np.ndarray:
+    """1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
+
+    >>> sigmoid(np.array([-np.inf, 0, np.inf], np.float32))
+    array([0. , 0.5, 1. ], dtype=float32)
+    """
+    return _function("sigmoid")((x,), out, backend)
+
+
+def fused_silu(
+    x: np.ndarray, residual: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None
+) -> np.ndarray:
+    """x * sigmoid(x) + residual, computed in float32 and rounded once. Both have one shape and one dtype.
+
+    >>> fused_silu(np.array([-np.inf, 0, 30], np.float16), np.array([2, 2, 2], np.float16))
+    array([ 2.,  2., 32.], dtype=float16)
+    """
+    return _function("fused_silu")((x, residual), out, backend)
