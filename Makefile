@@ -1,0 +1,39 @@
+# Each target sets up what it needs, in a virtual environment. PYTHON=python3.11 picks the interpreter.
+VENV ?= .venv
+BIN := $(VENV)/bin
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadfile
+CPP_FILES = $(shell find aicore_kernels cpu_runtime op_impl tests -name '*.h' -o -name '*.cpp')
+
+.PHONY: demo build test test-thorough lint format clean
+
+demo: $(VENV)/.has-test
+	$(BIN)/python build.py topk sigmoid fused_silu
+	$(BIN)/python examples/demo.py
+
+build: $(VENV)/.has-test
+	$(BIN)/python build.py
+
+test: $(VENV)/.has-test
+	$(PYTEST) -m "not thorough"
+
+test-thorough: $(VENV)/.has-test
+	$(PYTEST) -m thorough
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+
+format: $(VENV)/.has-lint
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIN)/clang-format -i $(CPP_FILES)
+
+clean:
+	rm -rf $(VENV) build *.egg-info
+
+$(VENV)/.has-%: setup.cfg
+	@PYTHON="$(PYTHON)" sh scripts/make_venv.sh "$(VENV)"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@

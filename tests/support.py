@@ -1,0 +1,70 @@
+"""What the tests share."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from ms_custom_ops._arrays import builtin_function
+from ms_custom_ops._implementation import builtin
+from ms_custom_ops._spec import builtin_folders
+from ms_custom_ops._verify.accuracy import measure
+
+ROOT = Path(__file__).resolve().parents[1]
+FLOATS = ("float32", "float16", "bfloat16")
+OPERATORS = tuple(builtin_folders())
+# Each operator with each of its dtypes, for pytest.mark.parametrize(("name", "dtype"), VARIANTS).
+VARIANTS = [pytest.param(name, dtype) for name in OPERATORS for dtype in builtin(name).spec.dtypes]
+
+
+def as_tuple(results):
+    return tuple(results) if isinstance(results, (tuple, list)) else (results,)
+
+
+def assert_golden(name, arguments, results):
+    """Holds a built-in operator's results to op.yaml's tolerance, and returns the worst error in ULP."""
+    spec, golden = builtin(name).spec, builtin(name).golden
+    inputs, attributes = arguments[: len(spec.inputs)], arguments[len(spec.inputs) :]
+    exact = golden.results(inputs, attributes)
+    magnitudes = golden.magnitudes(inputs, attributes) or [None] * len(exact)
+    dtype = inputs[0].dtype.type.__name__
+    assert len(as_tuple(results)) == len(exact)
+    worst = 0.0
+    for output, result, wanted, magnitude in zip(spec.outputs, as_tuple(results), exact, magnitudes):
+        assert result.dtype.type.__name__ == output.dtype(dtype)
+        accuracy = measure(result, wanted, spec.tolerances[dtype], magnitude)
+        call = [getattr(each, "shape", each) for each in arguments]
+        assert accuracy.failure is None, f"{name}{call} in {dtype}: {output.name} {accuracy.failure}"
+        worst = max(worst, accuracy.worst_ulp)
+    return worst
+
+
+def run_and_compare(name, arguments, backend="cpu"):
+    """Calls a built-in operator on arrays. `arguments` are all its inputs and attributes."""
+    return assert_golden(name, arguments, builtin_function(name)(arguments, None, backend))
+
+
+def run_process(*command, cwd=None, status=0, **environment):
+    """A variable set to None is removed. Pass status=None to accept any."""
+    merged = {**os.environ, "PYTHONPATH": f"{ROOT}{os.pathsep}{ROOT / 'tests'}", **environment}
+    done = subprocess.run(
+        [str(word) for word in command],
+        env={key: str(value) for key, value in merged.items() if value is not None},
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+    assert status is None or done.returncode == status, f"status {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def run_python(code, **options):
+    return run_process(sys.executable, "-c", textwrap.dedent(code), **options)
+
+
+def run_cli(*words, **options):
+    return run_process(sys.executable, "-m", "ms_custom_ops", *words, **options)
