@@ -1,0 +1,49 @@
+"""Times the operators beside torch, torch.compile, onnxruntime and numpy, and writes JSON, a table and a chart."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+# What holds each library to AVX2. onnxruntime has no such switch.
+AVX2_SETTINGS = {
+    "MS_CUSTOM_OPS_ISA": "avx2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "NPY_DISABLE_CPU_FEATURES": "AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL",
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.rivals", description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path("build/benchmark"), help="the folder for the results")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only cases whose group or label has this text")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--rounds", type=int, default=5, help="how many turns each contestant gets")
+    parser.add_argument("--avx2", action="store_true", help="hold every contestant that allows it to AVX2")
+    arguments = parser.parse_args()
+    if arguments.threads < 1 or arguments.rounds < 1:
+        parser.error("--threads and --rounds must be 1 or more")
+
+    # The libraries read these as they are imported.
+    os.environ.update(AVX2_SETTINGS if arguments.avx2 else {})
+    os.environ.update(dict.fromkeys(("MS_CUSTOM_OPS_NUM_THREADS", "OMP_NUM_THREADS"), str(arguments.threads)))
+    try:
+        from benchmarks.rivals import cases, contest, report
+    except ModuleNotFoundError as error:
+        parser.exit(1, f"{error.name} is not installed: run `make benchmark`, or pip install '.[benchmark]'\n")
+
+    chosen = [case for case in cases.CASES if arguments.only in f"{case.group} {case.label}"]
+    if not chosen:
+        parser.error(f"no case matches {arguments.only!r}")
+    results = []
+    for number, case in enumerate(chosen, 1):
+        results.append(contest.hold(case, arguments.threads, arguments.rounds))
+        print(f"[{number}/{len(chosen)}] {case.label}: {results[-1].speedup:.2f}x", file=sys.stderr)
+    print(report.write(results, arguments.threads, arguments.rounds, arguments.out))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

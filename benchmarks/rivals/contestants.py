@@ -1,0 +1,174 @@
+"""Each contestant's fastest honest way to a case's result, with outputs made beforehand where it takes them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import mindspore as ms
+import numpy as np
+import onnxruntime
+import torch
+from onnx import TensorProto, helper
+
+import ms_custom_ops as mco
+import ms_custom_ops.numpy as mnp
+from benchmarks.rivals.cases import Case
+from ms_custom_ops._dtypes import numpy_dtype
+
+
+@dataclass(frozen=True)
+class Entry:
+    run: Callable[[], Any]
+    arrays: Callable[[Any], Sequence[np.ndarray]]  # of what `run` returned; not timed
+
+
+Arrays = Sequence[np.ndarray]
+Contestant = Callable[[Case, Arrays, int], "Entry | None"]  # None where it has no kernel for the case
+
+
+def ours(case: Case, inputs: Arrays, threads: int) -> Entry:
+    function, values = getattr(mnp, case.operator), np.empty(case.output_shape, inputs[0].dtype)
+    if case.operator == "topk":
+        x, out = inputs[0], (values, np.empty(case.output_shape, np.int32))
+        return Entry(lambda: function(x, case.k, case.dim, out=out), list)
+    return Entry(lambda: function(*inputs, out=values), lambda y: [y])
+
+
+def ours_in_graph(case: Case, inputs: Arrays, threads: int) -> Entry:
+    class Network(ms.nn.Cell):
+        def __init__(self) -> None:
+            super().__init__()
+            self.operator = getattr(mco, case.operator)
+            self.scalars = (case.k, case.dim) if case.operator == "topk" else ()
+
+        def construct(self, *tensors: ms.Tensor) -> Any:
+            return self.operator(*(tensors + self.scalars))
+
+    ms.set_context(mode=ms.GRAPH_MODE)
+    network = Network()
+    bfloat = case.dtype == "bfloat16"
+    tensors = [ms.Tensor(x.astype(np.float32), ms.bfloat16) if bfloat else ms.Tensor(x) for x in inputs]
+
+    def run() -> tuple[ms.Tensor, ...]:
+        results = network(*tensors)
+        results = results if isinstance(results, tuple) else (results,)
+        results[0].asnumpy()  # waits, and copies nothing
+        return results
+
+    return Entry(run, lambda results: [result.asnumpy() for result in results])
+
+
+def torch_eager(case: Case, inputs: Arrays, threads: int) -> Entry:
+    torch.set_num_threads(threads)
+    x, *others = map(_to_torch, inputs)
+    out = torch.empty(case.output_shape, dtype=x.dtype)
+    if case.operator == "topk":
+        both = (out, torch.empty(case.output_shape, dtype=torch.int64))
+        return Entry(lambda: torch.topk(x, case.k, case.dim, out=both), _from_torch)
+    if case.operator == "sigmoid":
+        return Entry(lambda: [torch.sigmoid(x, out=out)], _from_torch)
+    return Entry(lambda: [torch.ops.aten.silu.out(x, out=out).add_(others[0])], _from_torch)
+
+
+def torch_compiled(case: Case, inputs: Arrays, threads: int) -> Entry | None:
+    if case.operator == "topk":  # on a CPU it compiles to a call of torch.topk
+        return None
+
+    def sigmoid(out: torch.Tensor, x: torch.Tensor) -> None:
+        out.copy_(torch.sigmoid(x))
+
+    def fused_silu(out: torch.Tensor, x: torch.Tensor, residual: torch.Tensor) -> None:
+        out.copy_(torch.nn.functional.silu(x) + residual)
+
+    torch.set_num_threads(threads)
+    torch.compiler.reset()
+    function = sigmoid if case.operator == "sigmoid" else fused_silu
+    compiled, tensors = torch.compile(function, fullgraph=True, dynamic=False), [_to_torch(x) for x in inputs]
+    out = torch.empty_like(tensors[0])
+    return Entry(lambda: compiled(out, *tensors), lambda _: _from_torch([out]))
+
+
+def onnx_runtime(case: Case, inputs: Arrays, threads: int) -> Entry | None:
+    if case.dtype == "bfloat16":
+        return None
+    element = TensorProto.FLOAT if case.dtype == "float32" else TensorProto.FLOAT16
+    outputs = {"y": np.empty(case.output_shape, inputs[0].dtype)}
+    constants = []
+    if case.operator == "topk":
+        outputs["indices"] = np.empty(case.output_shape, np.int64)
+        constants = [helper.make_tensor("k", TensorProto.INT64, [1], [case.k])]
+        nodes = [helper.make_node("TopK", ["x", "k"], list(outputs), axis=case.dim)]
+    elif case.operator == "sigmoid":
+        nodes = [helper.make_node("Sigmoid", ["x"], ["y"])]
+    else:
+        nodes = [
+            helper.make_node("Sigmoid", ["x"], ["gate"]),
+            helper.make_node("Mul", ["x", "gate"], ["silu"]),
+            helper.make_node("Add", ["silu", "residual"], ["y"]),
+        ]
+    named = dict(zip(("x", "residual"), inputs))
+    graph = helper.make_graph(
+        nodes,
+        case.operator,
+        [helper.make_tensor_value_info(name, element, case.shape) for name in named],
+        [
+            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
+            for name, array in outputs.items()
+        ],
+        constants,
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    binding = session.io_binding()
+    for name, array in named.items():
+        binding.bind_cpu_input(name, array)
+    for name, array in outputs.items():
+        binding.bind_output(name, "cpu", 0, array.dtype, array.shape, array.ctypes.data)
+    return Entry(lambda: session.run_with_iobinding(binding), lambda _: list(outputs.values()))
+
+
+def numpy_partition(case: Case, inputs: Arrays, threads: int) -> Entry | None:
+    """numpy has no threads of its own, so the rows are shared out here, unless there are too few to repay it."""
+    if case.operator != "topk":
+        return None
+    results = [np.empty(case.output_shape, inputs[0].dtype), np.empty(case.output_shape, np.int64)]
+    parts = min(threads, case.element_count // case.shape[case.dim], max(case.element_count >> 16, 1))
+    shares = list(zip(*(np.array_split(np.moveaxis(each, case.dim, -1), parts) for each in (inputs[0], *results))))
+
+    def select(share: Arrays) -> None:
+        rows, values, indices = share
+        if case.k == rows.shape[-1]:
+            indices[...] = np.argsort(rows)[:, ::-1]
+        elif case.k == 1:
+            indices[:, 0] = np.argmax(rows, -1)
+        else:
+            best = np.argpartition(rows, -case.k)[:, -case.k :]
+            indices[...] = np.take_along_axis(best, np.argsort(np.take_along_axis(rows, best, -1))[:, ::-1], -1)
+        values[...] = np.take_along_axis(rows, indices, -1)
+
+    pool = ThreadPoolExecutor(parts)
+    return Entry(lambda: list((pool.map if parts > 1 else map)(select, shares)), lambda _: results)
+
+
+def _to_torch(array: np.ndarray) -> torch.Tensor:
+    if array.dtype == numpy_dtype("bfloat16"):
+        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    return torch.from_numpy(array)
+
+
+def _from_torch(tensors: Sequence[torch.Tensor]) -> list[np.ndarray]:
+    return [(each.float() if each.dtype == torch.bfloat16 else each).numpy() for each in tensors]
+
+
+OURS: dict[str, Contestant] = {"ours": ours, "ours in a graph": ours_in_graph}
+RIVALS: dict[str, Contestant] = {
+    "torch": torch_eager,
+    "torch.compile": torch_compiled,
+    "onnxruntime": onnx_runtime,
+    "numpy": numpy_partition,
+}
