@@ -12,7 +12,7 @@ import numpy as np
 
 from ms_custom_ops._backends import choose_backend, require_backend
 from ms_custom_ops._dtypes import name_of, numpy_dtype, round_to
-from ms_custom_ops._implementation import Implementation, builtin, settings
+from ms_custom_ops._implementation import BY_KEY, Implementation, builtin, settings
 from ms_custom_ops._library import Library, make_request
 from ms_custom_ops._spec import SIZE, Spec
 from ms_custom_ops._spec.arguments import attribute_values, carrier_shape, size_value, template_dtype
@@ -34,7 +34,7 @@ class ArrayFunction:
     def __init__(self, implementation: Implementation) -> None:
         self._implementation = implementation
         self._spec = implementation.spec
-        self._tensor_places = [at for at, each in enumerate(self._spec.inputs) if each.type != SIZE]
+        self._tensor_places = self._spec.tensor_places
         self._plans: dict[Hashable, _Plan] = {}
 
     def __call__(self, arguments: Sequence[Any], out: Any, backend: str | None) -> Any:
@@ -114,8 +114,13 @@ class ArrayFunction:
 
 
 @functools.cache
+def array_function(key: str) -> ArrayFunction:
+    return ArrayFunction(BY_KEY[key])
+
+
+@functools.cache
 def builtin_function(name: str) -> ArrayFunction:
-    return ArrayFunction(builtin(name))
+    return array_function(builtin(name).key)
 
 
 def _checked_input(spec: Spec, at: int, value: Any) -> Any:

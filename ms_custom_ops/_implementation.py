@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 from collections.abc import Hashable
 
@@ -10,7 +11,7 @@ from ms_custom_ops._golden import Golden
 from ms_custom_ops._library import Library, open_library
 from ms_custom_ops._spec import Spec, builtin_folders, read_spec
 
-_VARIABLES = (b"MS_CUSTOM_OPS_BACKEND", b"MS_CUSTOM_OPS_CACHE", b"MS_CUSTOM_OPS_ISA", b"CXX")
+_VARIABLES = (b"MS_CUSTOM_OPS_BACKEND", b"MS_CUSTOM_OPS_CACHE", b"MS_CUSTOM_OPS_ISA", b"CXX", b"OMP_NUM_THREADS")
 # The dict behind os.environ, which takes a microsecond to say that a variable is not set.
 _ENVIRONMENT = getattr(os.environ, "_data", os.environb)
 
@@ -20,10 +21,17 @@ def settings() -> Hashable:
     return tuple(map(_ENVIRONMENT.get, _VARIABLES))
 
 
+_serial_numbers = itertools.count()
+BY_KEY: dict[str, Implementation] = {}
+
+
 class Implementation:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         self._libraries: dict[Hashable, Library] = {}
+        # A compiled graph can hold text, but no Python object. Operators of one name get different keys.
+        self.key = f"{spec.name}-{next(_serial_numbers)}"
+        BY_KEY[self.key] = self
 
     def library(self, dtype: str, backend: str) -> Library:
         key = (dtype, backend, settings())
@@ -34,6 +42,37 @@ class Implementation:
     @functools.cached_property
     def golden(self) -> Golden:
         return Golden(self.spec)
+
+    @functools.cached_property
+    def gradient_operators(self) -> dict[str, Implementation]:
+        """Those that the gradient's formulas call, by name."""
+        steps = self.spec.gradient.steps if self.spec.gradient else ()
+        operators = {}
+        for name, operands in steps:
+            if not name.isidentifier():
+                continue
+            expected = 4
+            if name != "scatter":
+                operators[name] = operators.get(name) or self._find(name)
+                expected = len(operators[name].spec.inputs) + len(operators[name].spec.attributes)
+            if len(operands) != expected:
+                raise ValueError(
+                    f"{self.spec.name}: its gradient gives {name} {len(operands)} arguments, not all {expected}"
+                )
+        return operators
+
+    def _find(self, name: str) -> Implementation:
+        if name == self.spec.name:
+            return self
+        inside, beside = self.spec.folder / name, self.spec.folder.parent / name
+        for folder in (inside, beside):
+            if (folder / "op.yaml").is_file() and folder != builtin_folders().get(name):
+                return Implementation(read_spec(folder))
+        if name in builtin_folders():
+            return builtin(name)
+        raise ValueError(
+            f"{self.spec.name}: its gradient calls {name}, which is not built in, and not in {inside} or {beside}"
+        )
 
 
 @functools.cache

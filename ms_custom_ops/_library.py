@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -54,7 +56,8 @@ class Library:
 
 
 def make_request(input_shapes: Sequence[Shape], attributes: Sequence[Scalar]) -> ctypes.Array:
-    words = attribute_words(attributes)
+    threads = re.match(r"\s*\d{1,9}", os.environ.get("OMP_NUM_THREADS", ""))
+    words = [int(threads[0]) if threads else 0, *attribute_words(attributes)]
     for shape in input_shapes:
         words += (len(shape), *shape)
     return (ctypes.c_int64 * len(words))(*words)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import os
+from collections.abc import Callable
 from typing import Any
 
-from ms_custom_ops._arrays import ArrayFunction
+from ms_custom_ops._arrays import array_function
 from ms_custom_ops._implementation import Implementation
 from ms_custom_ops._spec import read_spec
 from ms_custom_ops._spec.arguments import bind
@@ -14,9 +16,27 @@ from ms_custom_ops._spec.arguments import bind
 class Operator:
     """What `load` returns. The arguments of a call are the inputs in op.yaml, and then its attributes."""
 
+    __ms_class__ = True  # as ms.jit_class sets it, which lets a graph call this
+
     def __init__(self, implementation: Implementation) -> None:
         self._implementation = implementation
-        self._on_arrays = ArrayFunction(implementation)
+        self._key = implementation.key
+
+    def __call__(self, *arguments: Any, backend: str | None = None, **named: Any) -> Any:
+        """Runs it on MindSpore tensors, in either mode."""
+        return self._call_in_mindspore(self._key, backend, arguments, named)
+
+    @functools.cached_property  # a graph would try to compile a plain property
+    def _call_in_mindspore(self) -> Callable[..., Any]:
+        from ms_custom_ops._mindspore.traced import apply_by_name
+
+        return apply_by_name
+
+    def cell(self, backend: str | None = None, **attributes: Any) -> Any:
+        """An nn.Cell that is called with the operator's inputs."""
+        from ms_custom_ops._mindspore.cells import _LoadedCell
+
+        return _LoadedCell(self, attributes, backend)
 
     @property
     def name(self) -> str:
@@ -24,7 +44,13 @@ class Operator:
 
     def numpy(self, *arguments: Any, out: Any = None, backend: str | None = None, **named: Any) -> Any:
         """Runs it on numpy arrays, as the functions of `ms_custom_ops.numpy` do."""
-        return self._on_arrays(bind(self._implementation.spec, arguments, named), out, backend)
+        return array_function(self._key)(bind(self._implementation.spec, arguments, named), out, backend)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load, (str(self._implementation.spec.folder), self.name)
+
+    def __deepcopy__(self, memo: Any) -> Operator:
+        return self
 
     def __repr__(self) -> str:
         return f"<operator {self.name} from {self._implementation.spec.folder}>"
@@ -39,3 +65,6 @@ def load(path: str | os.PathLike[str], name: str | None = None) -> Operator:
     if name is not None and name != spec.name:
         raise ValueError(f"{spec.folder} has no operator {name!r}, only {spec.name!r}")
     return Operator(Implementation(spec))
+
+
+load.__module__ = "ms_custom_ops"  # the name that pickles store

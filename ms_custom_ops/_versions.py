@@ -3,8 +3,26 @@
 from __future__ import annotations
 
 import re
+import sys
+from importlib import metadata
+
+import numpy as np
 
 _OLDEST_MINDSPORE, _NEWEST_MINDSPORE = (2, 7, 1), (2, 10)
+
+
+def mindspore_version() -> str | None:
+    """Without importing it, which takes seconds and may be what fails."""
+    if version := getattr(sys.modules.get("mindspore"), "__version__", None):
+        return str(version)
+    try:
+        return metadata.version("mindspore")
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def installed_obstacle() -> str | None:
+    return version_obstacle(mindspore_version(), np.__version__)
 
 
 def version_obstacle(mindspore_version: str | None, numpy_version: str) -> str | None:

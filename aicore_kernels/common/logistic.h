@@ -48,4 +48,23 @@ __aicore__ inline void Logistic(const LocalTensor<float>& y, const LocalTensor<f
   }
 }
 
+// decay = e^-|x| and inverse = 1 / (1 + decay), precise enough for a result of type T. The logistic function is their
+// product for a negative x and otherwise the inverse, and its slope is decay * inverse^2 on both sides.
+template <typename T>
+__aicore__ inline void LogisticFactors(const LocalTensor<float>& decay, const LocalTensor<float>& inverse,
+                                       const LocalTensor<float>& x, const LocalTensor<float> (&scratch)[2],
+                                       int32_t count) {
+  Decay(decay, x, count);
+  Muls(scratch[0], decay, -1.0f, count);
+  Adds(scratch[1], scratch[0], -1.0f, count);
+  NegatedInverse(inverse, scratch[1], count);
+  if constexpr (kIsFloat<T>) {  // the second step, by the remainder 1 - r - r decay
+    Muls(scratch[1], inverse, -1.0f, count);
+    Adds(scratch[1], scratch[1], 1.0f, count);
+    FusedMulAdd(scratch[0], inverse, scratch[1], count);
+    Mul(scratch[0], scratch[0], inverse, count);
+    Add(inverse, inverse, scratch[0], count);
+  }
+}
+
 }  // namespace kernels

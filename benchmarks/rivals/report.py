@@ -59,10 +59,15 @@ def _machine(threads: int, rounds: int) -> dict[str, Any]:
 
 
 def _table(group: str, results: Sequence[Result]) -> str:
-    lines = [f"| {group}, ms | {' | '.join(COLUMNS)} | speed-up | ours / limit |", "|---|" + "--:|" * (len(COLUMNS) + 2)]
+    lines = [
+        f"| {group}, ms | {' | '.join(COLUMNS)} | speed-up | ours / limit |",
+        "|---|" + "--:|" * (len(COLUMNS) + 2),
+    ]
     for result in results:
         times = [_rounded(result.milliseconds[name]) if name in result.milliseconds else "" for name in COLUMNS]
-        lines.append(f"| {result.case.label} | {' | '.join(times)} | **{result.speedup:.2f}** | {result.over_limit:.2f} |")
+        lines.append(
+            f"| {result.case.label} | {' | '.join(times)} | **{result.speedup:.2f}** | {result.over_limit:.2f} |"
+        )
     mean = statistics.geometric_mean(result.speedup for result in results)
     return "\n".join([*lines, f"| geometric mean |{' |' * len(COLUMNS)} **{mean:.2f}** | |"])
 

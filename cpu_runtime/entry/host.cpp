@@ -1,4 +1,5 @@
 // Compiled after an operator's host source, with the macros of ms_custom_ops/_toolchain/recipes.py.
+#include "launch/error.h"
 #include "launch/mindspore.h"
 
 #define MCO_PASTE_(a, b) a##b
@@ -10,10 +11,16 @@ void RunKernel(uint8_t* const* arguments);
 
 namespace {
 
+// An exported model may be taken to another processor, where an unknown instruction would kill the process.
+void RunKernelIfSupported(uint8_t* const* arguments) {
+  if (!(MCO_CPU_SUPPORTS)) throw Error(Fault::kKernel, "the library needs " MCO_ISA ", which this processor lacks");
+  RunKernel(arguments);
+}
+
 constexpr Parameter kParameters[] = {MCO_PARAMETERS};
 constexpr Operator kOperator = {
-    MCO_NAME,       kParameters,          MCO_INPUT_COUNT, MCO_OUTPUT_COUNT, MCO_ATTRIBUTE_COUNT,
-    ge::InferShape, optiling::TilingFunc, RunKernel};
+    MCO_NAME,       kParameters,          MCO_INPUT_COUNT,     MCO_OUTPUT_COUNT, MCO_ATTRIBUTE_COUNT,
+    ge::InferShape, optiling::TilingFunc, RunKernelIfSupported};
 
 }  // namespace
 
@@ -35,7 +42,13 @@ MCO_EXPORT int MCO_AOT_FUNCTION(int tensor_count, void** tensors, int* ranks, in
 MCO_EXPORT Dims MCO_PASTE(MCO_AOT_FUNCTION, InferShape)(int* ranks, int64_t** shapes, void* extra) {
   return InferForMindSpore(kOperator, ranks, shapes, extra)[0];
 }
+MCO_EXPORT TypeId MCO_PASTE(MCO_AOT_FUNCTION, InferType)(std::vector<TypeId>, void* extra) {
+  return TypesForMindSpore(extra)[0];
+}
 #else
+MCO_EXPORT std::vector<TypeId> MCO_PASTE(MCO_AOT_FUNCTION, InferType)(std::vector<TypeId>, void* extra) {
+  return TypesForMindSpore(extra);
+}
 MCO_EXPORT std::vector<Dims> MCO_PASTE(MCO_AOT_FUNCTION, InferShape)(int* ranks, int64_t** shapes, void* extra) {
   return InferForMindSpore(kOperator, ranks, shapes, extra);
 }

@@ -1,7 +1,9 @@
 // What Python calls, through ctypes (ms_custom_ops/_library.py).
 //
-// A request is an array of int64: the attributes, then each input's rank and sizes. The functions return a Fault.
+// A request is an array of int64: OMP_NUM_THREADS, the attributes, then each input's rank and sizes. The functions
+// return a Fault.
 #include "launch/call.h"
+#include "launch/pool.h"
 
 namespace mco {
 namespace {
@@ -9,6 +11,7 @@ namespace {
 thread_local std::string last_error;
 
 Call InferRequest(const Operator& op, const int64_t* request) {
+  SetOpenMpThreads(*request++);
   std::vector<int> ranks(op.input_count);
   std::vector<const int64_t*> shapes(op.input_count);
   const int64_t* word = request + op.attribute_count;

@@ -19,9 +19,13 @@ class MCO_EXPORT AotExtra {
 
 namespace {
 
-__attribute__((no_sanitize("vptr"))) std::vector<int64_t> Attributes(const Operator& op, void* extra) {
+__attribute__((no_sanitize("vptr"))) std::vector<int64_t> Integers(void* extra, const char* name) {
+  return static_cast<AotExtra*>(extra)->GetAttrIntVec(name);
+}
+
+std::vector<int64_t> Attributes(const Operator& op, void* extra) {
   if (op.attribute_count == 0) return {};
-  std::vector<int64_t> words = static_cast<AotExtra*>(extra)->GetAttrIntVec("attribute_words");
+  std::vector<int64_t> words = Integers(extra, "attribute_words");
   if (words.size() == op.attribute_count) return words;
   throw Error(Fault::kArgument, std::string(op.name) + ": the graph's attributes do not match this library's");
 }
@@ -36,6 +40,11 @@ std::vector<Dims> InferForMindSpore(const Operator& op, const int* ranks, const 
     results.emplace_back(&shape[0], &shape[0] + shape.GetDimNum());
   }
   return results;
+}
+
+std::vector<TypeId> TypesForMindSpore(void* extra) {
+  const std::vector<int64_t> types = Integers(extra, "output_types");
+  return {types.begin(), types.end()};
 }
 
 void RunForMindSpore(const Operator& op, int tensor_count, void* const* tensors, const int* ranks,

@@ -9,7 +9,9 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 
 #include "launch/error.h"
@@ -25,6 +27,23 @@ constexpr std::chrono::microseconds kSpinTime{100};
 // The main thread's, because a framework may have pinned the calling thread to one CPU.
 bool GetProcessCpus(cpu_set_t& cpus) { return sched_getaffinity(getpid(), sizeof(cpus), &cpus) == 0; }
 
+// OpenMP's own rules: the first of a list counts, and anything else is ignored.
+long OpenMpThreadsAtStart() {
+  constexpr char kPrefix[] = "OMP_NUM_THREADS=";
+  long count = 0;
+  if (FILE* file = std::fopen("/proc/self/environ", "re")) {
+    char* entry = nullptr;
+    for (size_t room = 0; getdelim(&entry, &room, '\0', file) > 0;) {
+      if (std::strncmp(entry, kPrefix, sizeof(kPrefix) - 1) == 0) count = std::atol(entry + sizeof(kPrefix) - 1);
+    }
+    std::free(entry);
+    std::fclose(file);
+  }
+  return count;
+}
+
+std::atomic<long> openmp_threads{OpenMpThreadsAtStart()};
+
 // The number that an environment variable asks for, or 0.
 long RequestedThreads() {
   if (const char* text = std::getenv("MS_CUSTOM_OPS_NUM_THREADS"); text != nullptr && *text != '\0') {
@@ -34,9 +53,7 @@ long RequestedThreads() {
     throw Error(Fault::kArgument, "MS_CUSTOM_OPS_NUM_THREADS is '" + std::string(text) +
                                       "', but must be a whole number from 1 to " + std::to_string(kMostThreads));
   }
-  // OpenMP's own rules: the first of a list counts, and anything else is ignored.
-  const char* text = std::getenv("OMP_NUM_THREADS");
-  return text == nullptr ? 0 : std::clamp(std::strtol(text, nullptr, 10), 0L, kMostThreads);
+  return std::clamp(openmp_threads.load(std::memory_order_relaxed), 0L, kMostThreads);
 }
 
 // Waits for a condition on atomics: spinning at first, then asleep.
@@ -132,6 +149,8 @@ Pool* pool = [] {
 }();
 
 }  // namespace
+
+void SetOpenMpThreads(long count) { openmp_threads.store(count, std::memory_order_relaxed); }
 
 int ThreadsFor(size_t wanted) {
   long limit = RequestedThreads();

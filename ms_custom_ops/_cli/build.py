@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from ms_custom_ops._backends import COMPILED_BACKENDS
 from ms_custom_ops._cli.common import find_specs, print_json, print_table
@@ -13,6 +15,7 @@ from ms_custom_ops._spec import Spec
 from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.builder import Progress, build
 from ms_custom_ops._toolchain.cache import Cache
+from ms_custom_ops._toolchain.deployment import deploy
 from ms_custom_ops._toolchain.recipes import Recipe, operator_recipe
 
 
@@ -31,13 +34,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("operators", nargs="*", metavar="NAME|FOLDER", help="by default, every built-in operator")
     parser.add_argument("--dtype", action="append", help="only this dtype; may be repeated")
     parser.add_argument("--backend", choices=COMPILED_BACKENDS, default="cpu")
+    parser.add_argument("--out", metavar="DIR", help="also write them here, under stable names for exported models")
     parser.add_argument("-j", "--jobs", type=_job_count, default=0, help="compilers at once; by default, one per CPU")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    out = None if arguments.out is None else Path(os.path.abspath(os.path.expanduser(arguments.out)))
+    if out and ":" in str(out):
+        raise ValueError(f"--out is {out}, but an exported model cannot refer to a path with a colon")
     variants = [(spec, dtype) for spec in find_specs(arguments.operators) for dtype in _dtypes(spec, arguments.dtype)]
     recipes = [operator_recipe(spec, dtype, arguments.backend, isa.chosen()) for spec, dtype in variants]
     paths = build(recipes, Cache(), _CountingProgress(), arguments.jobs)
+    if out:
+        paths = deploy(recipes, Cache(), out)
+        print(f"export with MS_CUSTOM_OPS_CACHE={out}, and the model refers to these:", file=sys.stderr)
     rows = [(spec.name, dtype, str(path)) for (spec, dtype), path in zip(variants, paths)]
     if arguments.json:
         print_json({"libraries": [dict(zip(("operator", "dtype", "path"), row)) for row in rows]})

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import platform
-from importlib import metadata
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.compiler import find_compiler, run_compiler
 from ms_custom_ops._toolchain.recipes import operator_recipe
-from ms_custom_ops._versions import version_obstacle
+from ms_custom_ops._versions import installed_obstacle, mindspore_version
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,14 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _versions() -> dict[str, str | None]:
-    try:
-        mindspore = metadata.version("mindspore")  # importing it takes seconds
-    except metadata.PackageNotFoundError:
-        mindspore = None
     return {
         "ms_custom_ops": __version__,
         "python": platform.python_version(),
-        "mindspore": mindspore,
+        "mindspore": mindspore_version(),
         "numpy": np.__version__,
     }
 
@@ -97,7 +92,7 @@ def _backend(backend: str, compiler_problem: str | None) -> dict[str, Any]:
 
 
 def _problems(report: dict[str, Any]) -> list[str]:
-    problems = [version_obstacle(report["versions"]["mindspore"], report["versions"]["numpy"])]
+    problems = [installed_obstacle()]
     try:
         backend = choose_backend(None)
         problems.append(None if report["backends"][backend]["available"] else f"the {backend} backend cannot run")

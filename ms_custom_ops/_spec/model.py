@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Union
+from typing import Any, NamedTuple, Union
 
 TEMPLATE = "T"  # stands for whichever of the operator's dtypes a call has
 SIZE = "size"  # a whole number that may change at run time, and that output shapes may depend on
@@ -46,6 +46,19 @@ class Case:
     values: Mapping[str, Scalar]  # of each size input, and of the attributes that it sets
 
 
+class Step(NamedTuple):
+    action: str  # + - * /, [] for an item, = for a constant, scatter, or an operator's name
+    operands: tuple[Any, ...]  # places among the values, or the constant
+
+
+@dataclass(frozen=True)
+class Gradient:
+    """The values are the tensor inputs, the outputs, their gradients and the attributes. Each step adds one."""
+
+    steps: tuple[Step, ...]
+    results: Mapping[str, int]  # the place of each input's gradient
+
+
 @dataclass(frozen=True, eq=False)
 class Spec:
     folder: Path
@@ -59,8 +72,14 @@ class Spec:
     inputs: tuple[Parameter, ...]
     outputs: tuple[Parameter, ...]
     attributes: tuple[Attribute, ...]
+    gradient: Gradient | None
     tolerances: Mapping[str, Tolerance]
     cases: tuple[Case, ...]
+
+    @property
+    def tensor_places(self) -> tuple[int, ...]:
+        """Which of the inputs are tensors, and not sizes."""
+        return tuple(at for at, each in enumerate(self.inputs) if each.type != SIZE)
 
     @property
     def entry(self) -> str:

@@ -15,11 +15,12 @@ from ms_custom_ops import _paths
 from ms_custom_ops._dtypes import DTYPES
 from ms_custom_ops._spec.arguments import attribute_value
 from ms_custom_ops._spec.document import read_document
-from ms_custom_ops._spec.model import SIZE, TEMPLATE, Attribute, Case, Parameter, Shape, Spec, Tolerance
+from ms_custom_ops._spec.gradient import read_gradient
+from ms_custom_ops._spec.model import SIZE, TEMPLATE, Attribute, Case, Gradient, Parameter, Shape, Spec, Tolerance
 
 VERSION = 1
 _REQUIRED_KEYS = ("version", "name", "dtypes", "inputs", "outputs")
-_OPTIONAL_KEYS = ("summary", "type", "kernel", "host", "golden", "attributes", "tolerance", "cases")
+_OPTIONAL_KEYS = ("summary", "type", "kernel", "host", "golden", "attributes", "gradient", "tolerance", "cases")
 # Arguments of every call, keys of a case, and arguments of every kernel.
 _RESERVED_NAMES = ("self", "out", "backend", "shape", "shapes", "workspace", "tiling")
 
@@ -75,6 +76,7 @@ def _spec(folder: Path, document: Any) -> Spec:
         inputs=inputs,
         outputs=outputs,
         attributes=attributes,
+        gradient=_gradient(document["gradient"], inputs, outputs, attributes) if "gradient" in document else None,
         tolerances=_tolerances(document.get("tolerance", {}), dtypes),
         cases=tuple(_case(case, f"cases[{at}]", inputs, attributes) for at, case in enumerate(cases)),
     )
@@ -106,6 +108,20 @@ def _require_distinct(names: list[str]) -> None:
         if name.upper() in seen:  # DTYPE_X is one macro for x and X
             raise ValueError(f"the name {name} is used twice among inputs, outputs and attributes")
         seen.add(name.upper())
+
+
+def _gradient(
+    node: Any, inputs: tuple[Parameter, ...], outputs: tuple[Parameter, ...], attributes: tuple[Attribute, ...]
+) -> Gradient:
+    tensors = [each for each in inputs if each.type != SIZE]
+    floats = [each.name for each in tensors if each.type == TEMPLATE or DTYPES[each.type].is_float]
+    formulas = {name: _text(text, f"gradient.{name}") for name, text in _keys(node, "gradient", floats, ()).items()}
+    names = [each.name for each in (*tensors, *outputs)]
+    names += [f"d{each.name}" for each in outputs] + [each.name for each in attributes]
+    for output in outputs:
+        if names.count(f"d{output.name}") > 1:
+            raise ValueError(f"d{output.name} means the gradient of {output.name}, so nothing else can have that name")
+    return read_gradient(formulas, names)
 
 
 def _tolerances(node: Any, dtypes: tuple[str, ...]) -> dict[str, Tolerance]:

@@ -19,6 +19,12 @@ class InstructionSet:
         return (f"-DMCO_SIMD_{self.name.upper()}", *(f"-m{feature}" for feature in self.features))
 
     @property
+    def guard_flags(self) -> tuple[str, ...]:
+        """For code that runs anywhere, and asks whether the kernel can. Whatever has AVX2 has F16C."""
+        tests = [f'__builtin_cpu_supports("{feature}")' for feature in self.features if feature != "f16c"]
+        return (f'-DMCO_ISA="{self.name}"', f"-DMCO_CPU_SUPPORTS={'&&'.join(tests) or 'true'}")
+
+    @property
     def runs_here(self) -> bool:
         return self.machine == platform.machine() and _cpu_features().issuperset(self.features)
 

@@ -84,7 +84,9 @@ def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet) -
     kernel = Unit(
         (spec.kernel, _paths.RUNTIME / "entry/kernel.cpp"), folders, (*flags, *isa.flags, *configured_flags())
     )
-    host = Unit((spec.host, _paths.RUNTIME / "entry/host.cpp"), folders, (*flags, *configured_flags()))
+    host = Unit(
+        (spec.host, _paths.RUNTIME / "entry/host.cpp"), folders, (*flags, *isa.guard_flags, *configured_flags())
+    )
     return Recipe(
         f"{spec.name} ({dtype}, {backend}, {isa.name})",
         f"{spec.name}-{dtype}-{backend}-{isa.name}",

@@ -8,6 +8,9 @@ host: elementwise
 dtypes: [float32, float16, bfloat16]
 inputs: {x: T, residual: T}
 outputs: {y: T}
+gradient:
+  x: fused_silu_grad(x, dy)
+  residual: dy
 
 # exp(x) goes subnormal before x * exp(x) does, which is what the absolute bound is for.
 tolerance:

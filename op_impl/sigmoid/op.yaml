@@ -8,6 +8,8 @@ host: elementwise
 dtypes: [float32, float16, bfloat16]
 inputs: {x: T}
 outputs: {y: T}
+gradient:
+  x: sigmoid_grad(x, dy)
 
 tolerance:
   float32: {ulp: 4, absolute: 1.1754944e-38} # the smallest normal number

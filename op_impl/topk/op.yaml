@@ -11,6 +11,8 @@ attributes:
   dim: {type: int, default: -1}
   largest: {type: bool, default: true}
   sorted: {type: bool, default: true}
+gradient:
+  x: scatter(x, dim, indices, dvalues)
 
 cases:
   - {shape: [128, 1000], k: 5}

@@ -1,0 +1,34 @@
+// dx = dy * (sigmoid(x) + x * sigmoid'(x))
+#include "common/elementwise.h"
+#include "common/logistic.h"
+
+namespace kernels {
+
+template <typename T>
+struct FusedSiluGradOp {
+  static constexpr uint32_t kInputs = 2, kOutputs = 1, kScratch = 3;
+
+  __aicore__ inline void Compute(const Tile<FusedSiluGradOp>& tile) const {
+    const LocalTensor<float>&x = tile.in[0], &dy = tile.in[1], &dx = tile.out[0];
+    const LocalTensor<float>&inverse = tile.scratch[0], &sigmoid = tile.scratch[1];
+    LogisticFactors<T>(dx, inverse, x, {sigmoid, tile.scratch[2]}, tile.count);
+    Mul(dx, dx, inverse, tile.count);
+    CompareScalar(tile.mask, x, 0.0f, CMPMODE::LT, tile.count);
+    Select(sigmoid, tile.mask, dx, inverse, SELMODE::VSEL_TENSOR_TENSOR_MODE, tile.count);
+    Mul(dx, dx, inverse, tile.count);
+    Maxs(x, x, -kLargestFloat, tile.count);  // the slope at an infinity is 0, and inf * 0 would be NaN
+    Mins(x, x, kLargestFloat, tile.count);
+    FusedMulAdd(dx, x, sigmoid, tile.count);
+    Mul(dx, dx, dy, tile.count);
+  }
+};
+
+}  // namespace kernels
+
+extern "C" __global__ __aicore__ void fused_silu_grad(GM_ADDR x, GM_ADDR dy, GM_ADDR dx,
+                                                      [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling) {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+  REGISTER_TILING_DEFAULT(ElementwiseTiling);
+  GET_TILING_DATA(plan, tiling);
+  kernels::RunElementwise<DTYPE_X>(kernels::FusedSiluGradOp<DTYPE_X>(), plan, x, dy, dx);
+}

@@ -1,0 +1,28 @@
+// dx = dy * sigmoid'(x). It works from x, since y (1 - y) is 0 as soon as y rounds to 1.
+#include "common/elementwise.h"
+#include "common/logistic.h"
+
+namespace kernels {
+
+template <typename T>
+struct SigmoidGradOp {
+  static constexpr uint32_t kInputs = 2, kOutputs = 1, kScratch = 3;
+
+  __aicore__ inline void Compute(const Tile<SigmoidGradOp>& tile) const {
+    const LocalTensor<float>&x = tile.in[0], &dy = tile.in[1], &dx = tile.out[0], &inverse = tile.scratch[0];
+    LogisticFactors<T>(dx, inverse, x, {tile.scratch[1], tile.scratch[2]}, tile.count);
+    Mul(inverse, inverse, inverse, tile.count);
+    Mul(dx, dx, inverse, tile.count);
+    Mul(dx, dx, dy, tile.count);
+  }
+};
+
+}  // namespace kernels
+
+extern "C" __global__ __aicore__ void sigmoid_grad_custom(GM_ADDR x, GM_ADDR dy, GM_ADDR dx,
+                                                          [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling) {
+  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+  REGISTER_TILING_DEFAULT(ElementwiseTiling);
+  GET_TILING_DATA(plan, tiling);
+  kernels::RunElementwise<DTYPE_X>(kernels::SigmoidGradOp<DTYPE_X>(), plan, x, dy, dx);
+}

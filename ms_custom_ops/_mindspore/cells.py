@@ -1,0 +1,113 @@
+"""The operators as cells.
+
+A cell holds only plain values, and finds its primitive when it is compiled. So it can be copied and pickled, and the
+names of its class and its attributes are a stored format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import mindspore as ms
+import numpy as np
+from mindspore import nn
+
+from ms_custom_ops._backends import choose_backend
+from ms_custom_ops._implementation import BY_KEY
+from ms_custom_ops._mindspore.functions import FUSED_SILU, SIGMOID, TOPK
+from ms_custom_ops._mindspore.planner import concrete_call
+from ms_custom_ops._mindspore.primitives import kernel_shapes
+from ms_custom_ops._mindspore.traced import apply
+from ms_custom_ops._spec.arguments import attribute_values, bind
+
+
+class _OperatorCell(nn.Cell):
+    def __init__(self, backend: str | None) -> None:
+        super().__init__()
+        self.backend = None if backend is None else choose_backend(backend)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        """Its key, and its attributes."""
+        raise NotImplementedError
+
+    def compile_and_run(self, *inputs: Any, **named: Any) -> Any:
+        # An error inside a dynamic graph leaves that graph broken for good, so it is found before.
+        key, attributes = self._operator()
+        is_ours = type(self).construct.__module__ == __name__  # a subclass may do anything with its inputs
+        if is_ours and len(inputs) == len(BY_KEY[key].spec.inputs):
+            call = concrete_call(key, self.backend, inputs + attributes)
+            if call.backend != "pyfunc":
+                kernel_shapes(call)
+        return super().compile_and_run(*inputs, **named)
+
+    def __call__(self, *inputs: Any, **named: Any) -> Any:
+        # A graph takes no numpy integers.
+        return super().__call__(*(int(each) if isinstance(each, np.integer) else each for each in inputs), **named)
+
+
+class TopK(_OperatorCell):
+    """`topk` as a cell, which is called with x and k."""
+
+    __module__ = "ms_custom_ops"
+
+    def __init__(
+        self, dim: int | None = -1, largest: bool = True, sorted: bool = True, backend: str | None = None
+    ) -> None:
+        super().__init__(backend)
+        given = (-1 if dim is None else dim, largest, sorted)
+        self.dim, self.largest, self.sorted = attribute_values(BY_KEY[TOPK].spec, given)
+
+    def construct(self, x: ms.Tensor, k: int | ms.Tensor) -> tuple[ms.Tensor, ms.Tensor]:
+        return apply(TOPK, self.backend, x, k, self.dim, self.largest, self.sorted)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return TOPK, (self.dim, self.largest, self.sorted)
+
+
+class Sigmoid(_OperatorCell):
+    """`sigmoid` as a cell."""
+
+    __module__ = "ms_custom_ops"
+
+    def __init__(self, backend: str | None = None) -> None:
+        super().__init__(backend)
+
+    def construct(self, x: ms.Tensor) -> ms.Tensor:
+        return apply(SIGMOID, self.backend, x)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return SIGMOID, ()
+
+
+class FusedSiLU(_OperatorCell):
+    """`fused_silu` as a cell, which is called with x and residual."""
+
+    __module__ = "ms_custom_ops"
+
+    def __init__(self, backend: str | None = None) -> None:
+        super().__init__(backend)
+
+    def construct(self, x: ms.Tensor, residual: ms.Tensor) -> ms.Tensor:
+        return apply(FUSED_SILU, self.backend, x, residual)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return FUSED_SILU, ()
+
+
+class _LoadedCell(_OperatorCell):
+    """What Operator.cell returns. It is called with the operator's inputs."""
+
+    __module__ = "ms_custom_ops"
+
+    def __init__(self, operator: Any, attributes: Mapping[str, Any], backend: str | None) -> None:
+        super().__init__(backend)
+        spec = BY_KEY[operator._key].spec
+        self.operator = operator
+        self.attributes = attribute_values(spec, bind(spec, [None] * len(spec.inputs), attributes)[len(spec.inputs) :])
+
+    def construct(self, *inputs: Any) -> Any:
+        return self.operator(*(inputs + self.attributes), backend=self.backend)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return self.operator._key, self.attributes

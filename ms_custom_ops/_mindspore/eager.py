@@ -1,0 +1,69 @@
+"""Untraced calls on the CPU. They go through numpy views, since an eager ops.Custom costs 20 times as much."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import mindspore as ms
+from mindspore import nn, ops
+from mindspore.common.api import _pynative_executor
+
+from ms_custom_ops._arrays import array_function
+from ms_custom_ops._backends import COMPILED_BACKENDS
+from ms_custom_ops._implementation import BY_KEY
+from ms_custom_ops._mindspore.arguments import backend_for, not_a_tensor, plain_number
+from ms_custom_ops._spec import SIZE
+
+try:
+    from mindspore.graph.jit_context import jit_context
+except ImportError:  # before MindSpore 2.8
+    from mindspore.common.jit_context import jit_context
+
+is_recording = _pynative_executor.requires_grad
+
+
+def direct_backend(backend: str | None) -> str:
+    """The backend that the call means, or "" if the call has to go through ops.Custom."""
+    backend = backend_for(backend)
+    # A trace would take a result from numpy for a constant.
+    return backend if backend in COMPILED_BACKENDS and jit_context() is None else ""
+
+
+def run(key: str, backend: str, arguments: Sequence[Any]) -> Any:
+    spec = BY_KEY[key].spec
+    arrays = list(arguments)
+    for at, parameter in enumerate(spec.inputs):
+        if isinstance(arrays[at], ms.Tensor):
+            arrays[at] = arrays[at].asnumpy()
+        elif parameter.type == SIZE:
+            arrays[at] = plain_number(arrays[at])
+        else:
+            raise not_a_tensor(spec.name, parameter.name, arrays[at])
+    results = array_function(key)(arrays, None, backend)
+    return tuple(map(ms.Tensor.from_numpy, results)) if type(results) is tuple else ms.Tensor.from_numpy(results)
+
+
+def with_ambient_casts(arguments: Sequence[Any]) -> list[Any]:
+    """Under to_float, MindSpore casts the inputs of each of its own operators. Elsewhere this does nothing."""
+    return [ops.neg(ops.neg(each)) if _is_float_tensor(each) else each for each in arguments]
+
+
+def _is_float_tensor(value: Any) -> bool:
+    return isinstance(value, ms.Tensor) and value.dtype in (ms.float32, ms.float16, ms.bfloat16)
+
+
+class Recorded(nn.Cell):
+    """Puts a call on the tape. It is called with the tensors, and `scalars` has None in their places."""
+
+    def __init__(self, key: str, backend: str, scalars: Sequence[Any], bprop: Callable[..., Any]) -> None:
+        super().__init__(auto_prefix=False)
+        self._call = (key, backend, scalars, bprop)
+
+    def construct(self, *tensors: ms.Tensor) -> Any:
+        key, backend, scalars, _ = self._call
+        given = iter(tensors)
+        return run(key, backend, [next(given) if each is None else each for each in scalars])
+
+    def bprop(self, *values: Any) -> Any:
+        return self._call[-1](*values)

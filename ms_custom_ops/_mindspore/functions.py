@@ -1,0 +1,54 @@
+"""The operators as functions on MindSpore tensors, in either mode and under ms.jit.
+
+Every function takes float32, float16 and bfloat16, and casts nothing. `backend` is "cpu", "checked", "pyfunc" or
+"ascend"; None reads MS_CUSTOM_OPS_BACKEND, and otherwise follows MindSpore's device.
+"""
+
+from __future__ import annotations
+
+import mindspore as ms
+
+from ms_custom_ops._implementation import builtin
+from ms_custom_ops._mindspore.traced import apply
+
+TOPK, SIGMOID, FUSED_SILU = (builtin(name).key for name in ("topk", "sigmoid", "fused_silu"))
+
+
+def topk(
+    x: ms.Tensor,
+    k: int | ms.Tensor,
+    dim: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    backend: str | None = None,
+) -> tuple[ms.Tensor, ms.Tensor]:
+    """The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
+
+    They are exactly the first k of a stable sort: NaN ranks above +inf, -0 equals +0, and ties go to the lower index.
+    Both results have the shape of x, with k at `dim`. They are sorted even if `sorted` is False. x may also hold
+    integers. One compiled graph serves every k if k is an integer Tensor of one element, or `ms.mutable`.
+
+    >>> values, indices = topk(ms.Tensor([1, 2, 5, 4, 5], ms.float32), ms.Tensor(3))
+    >>> print(values, indices)
+    [5. 5. 4.] [2 4 3]
+    """
+    return apply(TOPK, backend, x, k, -1 if dim is None else dim, largest, sorted)
+
+
+def sigmoid(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+    """1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
+
+    >>> print(sigmoid(ms.Tensor([float("-inf"), 0, float("inf")], ms.float32)))
+    [0.  0.5 1. ]
+    """
+    return apply(SIGMOID, backend, x)
+
+
+def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+    """x * sigmoid(x) + residual, computed in float32 and rounded once. Both have one shape and one dtype.
+
+    >>> print(fused_silu(ms.Tensor([0, 30], ms.float16), ms.Tensor([2, 2], ms.float16)))
+    [ 2. 32.]
+    """
+    return apply(FUSED_SILU, backend, x, residual)

@@ -1,0 +1,145 @@
+"""Decides, outside the graph, all that traced.py then does inside it. Its answers are tuples of constants."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ms_custom_ops._implementation import BY_KEY
+from ms_custom_ops._mindspore import eager, primitives
+from ms_custom_ops._mindspore.arguments import Call, Variable, checked_call, from_abstract, from_value
+from ms_custom_ops._spec import SIZE
+from ms_custom_ops._spec.arguments import attribute_values, bind
+from ms_custom_ops._spec.model import Scalar, Shape
+
+Forms = tuple[tuple[Shape, Any], ...]  # shapes and dtypes
+
+
+class Plan(NamedTuple):
+    primitive: Any
+    operands: tuple[tuple[str, int, int], ...]  # the kind of each, its argument's place, and a constant size
+    results: Forms  # only for pyfunc, whose primitive returns other ones
+
+
+class Backward(NamedTuple):
+    refusal: str  # why there is no gradient
+    backend: str
+    tensor_places: tuple[int, ...]  # among the primitive's operands
+    forms: Forms  # of the tensors among the values, for pyfunc
+    attributes: tuple[Scalar, ...]
+    steps: tuple[tuple[str, tuple[Any, ...]], ...]  # as in the spec, but with keys for operators
+    results: tuple[int, ...]  # the place of each operand's gradient, or -1 for zeros
+
+
+class Planner:
+    direct_backend = staticmethod(eager.direct_backend)
+
+    def __init__(self, make_bprop: Callable[[Any, int], Callable[..., Any]]) -> None:
+        self._make_bprop = make_bprop
+        self._serial_numbers = itertools.count()
+        self._kernel_primitive = functools.lru_cache(1024)(self._new_kernel_primitive)
+        self._golden_plan = functools.lru_cache(1024)(self._new_golden_plan)
+
+    def plan_in_graph(self, *abstracts: Any) -> tuple[Any, ...]:
+        key, backend, *arguments = map(from_abstract, abstracts)
+        return self._plan(checked_call(key, backend, arguments))
+
+    def plan_in_python(self, key: str, backend: str | None, *arguments: Any) -> tuple[Any, ...]:
+        return self._plan(concrete_call(key, backend, arguments))
+
+    def run_directly(self, key: str, backend: str, arguments: Sequence[Any]) -> Any:
+        try:
+            return (
+                self._run_on_tape(key, backend, arguments)
+                if eager.is_recording()
+                else eager.run(key, backend, arguments)
+            )
+        except TypeError:
+            cast = eager.with_ambient_casts(arguments)
+            if all(getattr(a, "dtype", None) == getattr(b, "dtype", None) for a, b in zip(cast, arguments)):
+                raise
+        return self.run_directly(key, backend, cast)
+
+    def _run_on_tape(self, key: str, backend: str, arguments: Sequence[Any]) -> Any:
+        spec = BY_KEY[key].spec
+        places = spec.tensor_places
+        attributes = attribute_values(spec, arguments[len(spec.inputs) :])
+        is_float = all(str(getattr(arguments[at], "dtype", "")).lower().find("float") >= 0 for at in places[:1])
+        bprop = self._make_bprop(tuple(_backward(key, backend, attributes, is_float, places, ())), len(places))
+        scalars = [None if at in places else each for at, each in enumerate(arguments)]
+        return eager.Recorded(key, backend, scalars, bprop)(*(arguments[at] for at in places))
+
+    def _plan(self, call: Call) -> tuple[Any, ...]:
+        if call.backend == "pyfunc":
+            return tuple(self._golden_plan(call, repr(call.attributes)))
+        has_scalar_output = () in primitives.kernel_shapes(call)
+        operands = tuple(_operand(call, at) for at in range(len(call.inputs)))
+        any_shape = dataclasses.replace(call, inputs=())
+        path = primitives.library_path(call)
+        primitive = self._kernel_primitive(any_shape, repr(call.attributes), path, has_scalar_output)
+        return tuple(Plan(primitive, operands, ()))
+
+    # Both get the attributes' repr only for the sake of their caches, to which -0.0 equals 0.0.
+    def _new_kernel_primitive(self, call: Call, _: str, path: str, has_scalar_output: bool) -> Any:
+        bprop = self._bprop(call, tuple(range(len(call.implementation.spec.inputs))), ())
+        return self._told_apart(primitives.kernel_primitive(call, path, has_scalar_output, bprop))
+
+    def _new_golden_plan(self, call: Call, _: str) -> Plan:
+        spec, shapes = call.implementation.spec, primitives.golden_shapes(call)
+        dtypes = [primitives.mindspore_dtype(each.dtype(call.dtype)) for each in spec.inputs + spec.outputs]
+        results = tuple(zip(shapes, dtypes[len(spec.inputs) :]))
+        if all(0 in shape for shape in shapes):
+            return Plan(False, (), results)
+        inputs = tuple((call.shapes[at], dtypes[at]) for at in spec.tensor_places)
+        bprop = self._bprop(call, spec.tensor_places, inputs + results + results)
+        kinds = ["widened" if each.dtype(call.dtype) == "bfloat16" else "tensor" for each in spec.inputs]
+        operands = tuple((kinds[at], at, 0) for at in spec.tensor_places)
+        return Plan(self._told_apart(primitives.golden_primitive(call, shapes, bprop)), operands, results)
+
+    def _bprop(self, call: Call, operands: tuple[int, ...], forms: Forms) -> Callable[..., Any]:
+        is_float = primitives.is_differentiable(call)
+        backward = _backward(call.implementation.key, call.backend, call.attributes, is_float, operands, forms)
+        return self._make_bprop(tuple(backward), len(operands))
+
+    def _told_apart(self, primitive: Any) -> Any:
+        """Primitives with equal attributes would share one bprop."""
+        primitive.add_prim_attr("mco_serial_number", next(self._serial_numbers))
+        return primitive
+
+
+def arrange(key: str, positional_count: int, names: tuple[str, ...]) -> tuple[tuple[int, Scalar], ...]:
+    """Each input's and attribute's place among the positional and then named arguments, or -1 and a default."""
+    places = [(at, False) for at in range(positional_count + len(names))]
+    bound = bind(BY_KEY[key].spec, places[:positional_count], dict(zip(names, places[positional_count:])))
+    return tuple(each if isinstance(each, tuple) else (-1, each) for each in bound)
+
+
+def concrete_call(key: str, backend: str | None, arguments: Sequence[Any]) -> Call:
+    sizes = [each.type == SIZE for each in BY_KEY[key].spec.inputs]
+    return checked_call(key, backend, list(itertools.starmap(from_value, itertools.zip_longest(arguments, sizes))))
+
+
+def _operand(call: Call, at: int) -> tuple[str, int, int]:
+    value = call.inputs[at]
+    if not isinstance(value, Variable):
+        return "constant size", at, value
+    return "size" if call.implementation.spec.inputs[at].type == SIZE else "tensor", at, 0
+
+
+def _backward(
+    key: str, backend: str, attributes: tuple[Scalar, ...], is_float: bool, operands: tuple[int, ...], forms: Forms
+) -> Backward:
+    """`operands` says which of the inputs the primitive takes."""
+    spec = BY_KEY[key].spec
+    if not is_float:
+        return Backward("", backend, (), (), (), (), (-1,) * len(operands))
+    if spec.gradient is None:
+        refusal = f"{spec.name} cannot be differentiated: its op.yaml has no gradient"
+        return Backward(refusal, backend, (), (), (), (), ())
+    keys = {name: operator.key for name, operator in BY_KEY[key].gradient_operators.items()}
+    steps = tuple((keys.get(action, action), places) for action, places in spec.gradient.steps)
+    results = tuple(spec.gradient.results.get(spec.inputs[at].name, -1) for at in operands)
+    return Backward("", backend, tuple(map(operands.index, spec.tensor_places)), forms, attributes, steps, results)

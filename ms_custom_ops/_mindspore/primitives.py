@@ -1,0 +1,128 @@
+"""Makes the ops.Custom for a checked call: aot for a compiled kernel, or pyfunc for the golden."""
+
+from __future__ import annotations
+
+import atexit
+import functools
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import mindspore as ms
+import numpy as np
+from mindspore import ops
+from mindspore._c_expression.typing import type_to_type_id
+
+from ms_custom_ops._dtypes import DTYPES, numpy_dtype, round_to, widen_bfloat16
+from ms_custom_ops._library import make_request
+from ms_custom_ops._mindspore.arguments import Call, Variable
+from ms_custom_ops._spec import SIZE
+from ms_custom_ops._spec.arguments import attribute_words
+from ms_custom_ops._spec.model import Shape
+from ms_custom_ops._toolchain.deployment import stable_twin
+from ms_custom_ops._toolchain.recipes import aot_function
+
+
+def mindspore_dtype(name: str) -> Any:
+    return ms.bool_ if name == "bool" else getattr(ms, name)
+
+
+def golden_dtype(name: str) -> str:
+    """pyfunc has no bfloat16."""
+    return "float32" if name == "bfloat16" else name
+
+
+def kernel_shapes(call: Call) -> list[Shape]:
+    """Also refuses wrong ones. MindSpore would run the same inference, but wrap its ValueError in pages of its own."""
+    library = call.implementation.library(call.dtype, call.backend)
+    return library.output_shapes(make_request(call.shapes, call.attributes))
+
+
+def library_path(call: Call) -> str:
+    path = stable_twin(call.implementation.library(call.dtype, call.backend).path)
+    return str(_without_colon(path) if ":" in str(path) else path)
+
+
+def kernel_primitive(call: Call, path: str, has_scalar_output: bool, bprop: Callable[..., Any]) -> ops.Custom:
+    spec = call.implementation.spec
+    # A dtype that is missing here would be cast silently.
+    info = ops.CustomRegOp().target("CPU")
+    for at, parameter in enumerate(spec.inputs):
+        info.input(at, parameter.name)
+    for at, parameter in enumerate(spec.outputs):
+        info.output(at, parameter.name)
+    info.dtype_format(*((each.dtype(call.dtype), "DefaultFormat") for each in spec.inputs + spec.outputs))
+    # The callbacks are the library's InferShape and InferType, since those in Python fail for dynamic shapes. But
+    # InferType would turn a 0-d tensor into a Python number.
+    names = [each.dtype(call.dtype) for each in spec.outputs]
+    out_dtype = (lambda *_: _tensor_types(names)) if has_scalar_output else None
+    primitive = ops.Custom(f"{path}:{aot_function(spec)}", None, out_dtype, "aot", bprop, info.get_op_info())
+    primitive.add_prim_attr("output_types", [type_to_type_id(mindspore_dtype(name)) for name in names])
+    if call.attributes:
+        primitive.add_prim_attr("attribute_words", attribute_words(call.attributes))
+    return primitive
+
+
+def golden_shapes(call: Call) -> tuple[Shape, ...]:
+    """With no compiler there is no InferShape, so the golden is run on zeros."""
+    spec = call.implementation.spec
+    for parameter, each in zip(spec.inputs, call.inputs):
+        if isinstance(each, Variable) and (parameter.type == SIZE or min(each.shape or (), default=0) < 0):
+            raise ValueError(
+                f"{spec.name}: in a graph, the pyfunc backend needs static shapes and a constant int for each size, "
+                f"but {parameter.name} is known only at run time; use backend='cpu', or PyNative mode"
+            )
+    zeros = [
+        each if isinstance(each, int) else np.zeros(shape, numpy_dtype(each.dtype))
+        for each, shape in zip(call.inputs, call.shapes)
+    ]
+    return tuple(result.shape for result in call.implementation.golden.results(zeros, call.attributes))
+
+
+def golden_primitive(call: Call, shapes: tuple[Shape, ...], bprop: Callable[..., Any]) -> ops.Custom:
+    """It takes the tensor inputs only. pyfunc cannot return 0-d tensors, so the results are flat."""
+    spec = call.implementation.spec
+    if any(0 in shape for shape in (*shapes, *(call.shapes[at] for at in spec.tensor_places))):
+        raise ValueError(f"{spec.name}: the pyfunc backend takes empty tensors only if every result is empty")
+    names = [each.dtype(call.dtype) for each in spec.outputs]
+
+    def golden(*arrays: Any) -> Any:
+        given = iter(arrays)
+        inputs = [
+            each if isinstance(each, int) else np.asarray(next(given), golden_dtype(each.dtype)) for each in call.inputs
+        ]
+        results = call.implementation.golden.results(inputs, call.attributes)
+        if tuple(result.shape for result in results) != shapes:  # MindSpore would leave garbage in the rest
+            raise ValueError(f"{spec.name}: the shapes of the golden's results must not depend on its inputs' values")
+        flat = [widen_bfloat16(round_to(each, numpy_dtype(name))).reshape(-1) for each, name in zip(results, names)]
+        return _one_or_all(flat)
+
+    flat_shapes = _one_or_all([(int(np.prod(shape)),) for shape in shapes])
+    dtypes = _tensor_types([golden_dtype(name) for name in names])
+    primitive = ops.Custom(golden, lambda *_: flat_shapes, lambda *_: dtypes, "pyfunc", bprop)
+    return primitive.add_prim_attr("inputs_num", len(spec.tensor_places))
+
+
+def is_differentiable(call: Call) -> bool:
+    return DTYPES[call.dtype].is_float
+
+
+def _tensor_types(names: list[str]) -> Any:
+    return _one_or_all([ms.dtype.TensorType(mindspore_dtype(name)) for name in names])
+
+
+def _one_or_all(items: list[Any]) -> Any:
+    return items[0] if len(items) == 1 else tuple(items)
+
+
+@functools.cache
+def _without_colon(path: Path) -> Path:
+    """MindSpore cuts "library:function" at the first colon."""
+    folder, owner = tempfile.mkdtemp(prefix="ms_custom_ops-"), os.getpid()
+    atexit.register(lambda: owner == os.getpid() and shutil.rmtree(folder, ignore_errors=True))
+    link = Path(folder, path.name)
+    link.symlink_to(path)
+    return link
