@@ -20,10 +20,12 @@ ROUNDS, TURN_SECONDS = 5, 0.1
 
 # In a process of its own, since the peak never goes down. It prints MiB beyond the input and the output.
 MEMORY_PROBE = """
-import resource, sys, numpy as np, ms_custom_ops.numpy as mnp
+import re, sys, numpy as np, ms_custom_ops.numpy as mnp
 name, count, dtype = sys.argv[1], int(sys.argv[2]), np.float16
 def call(x, y):
     mnp.topk(x.reshape(-1, 32000), 1024, out=y) if name == "topk" else mnp.fused_silu(x, x, out=y)
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 def arrays(count):
     x = np.ones(count, dtype)
     x[::3] = 2
@@ -31,9 +33,9 @@ def arrays(count):
     return x, (np.ones(shape, dtype), np.ones(shape, np.int32)) if name == "topk" else np.ones_like(x)
 call(*arrays(32000))
 x, y = arrays(count)
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+before = peak()
 call(x, y)
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024)
+print((peak() - before) / 1024)
 """
 
 

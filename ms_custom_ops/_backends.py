@@ -6,7 +6,7 @@ import os
 import sys
 
 BACKENDS = ("cpu", "checked", "pyfunc", "ascend")
-COMPILED_BACKENDS = ("cpu",)
+COMPILED_BACKENDS = ("cpu", "checked")
 
 
 def choose_backend(backend: str | None, default: str = "cpu") -> str:
@@ -27,8 +27,6 @@ def obstacle(backend: str) -> str | None:
         return None
     if backend == "ascend":
         return "it needs an Ascend device and an operator package for CANN, which this release does not build"
-    if backend not in COMPILED_BACKENDS:
-        return "this release does not have it"
     return None if sys.platform == "linux" else "it needs Linux"
 
 

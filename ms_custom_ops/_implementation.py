@@ -9,9 +9,11 @@ from collections.abc import Hashable
 
 from ms_custom_ops._golden import Golden
 from ms_custom_ops._library import Library, open_library
+from ms_custom_ops._socs import Rules
 from ms_custom_ops._spec import Spec, builtin_folders, read_spec
 
-_VARIABLES = (b"MS_CUSTOM_OPS_BACKEND", b"MS_CUSTOM_OPS_CACHE", b"MS_CUSTOM_OPS_ISA", b"CXX", b"OMP_NUM_THREADS")
+_SETTINGS = (b"BACKEND", b"CACHE", b"ISA", b"SOC", b"STRICT")
+_VARIABLES = (*(b"MS_CUSTOM_OPS_" + name for name in _SETTINGS), b"CXX", b"OMP_NUM_THREADS")
 # The dict behind os.environ, which takes a microsecond to say that a variable is not set.
 _ENVIRONMENT = getattr(os.environ, "_data", os.environb)
 
@@ -26,8 +28,10 @@ BY_KEY: dict[str, Implementation] = {}
 
 
 class Implementation:
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, rules: Rules | None = None) -> None:
+        """Without `rules`, the checked backend reads them from the environment at each call."""
         self.spec = spec
+        self._rules = rules
         self._libraries: dict[Hashable, Library] = {}
         # A compiled graph can hold text, but no Python object. Operators of one name get different keys.
         self.key = f"{spec.name}-{next(_serial_numbers)}"
@@ -36,7 +40,7 @@ class Implementation:
     def library(self, dtype: str, backend: str) -> Library:
         key = (dtype, backend, settings())
         if key not in self._libraries:
-            self._libraries[key] = open_library(self.spec, dtype, backend)
+            self._libraries[key] = open_library(self.spec, dtype, backend, self._rules)
         return self._libraries[key]
 
     @functools.cached_property

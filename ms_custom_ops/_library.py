@@ -6,11 +6,12 @@ import ctypes
 import itertools
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from ms_custom_ops._errors import BuildError, KernelError
+from ms_custom_ops._socs import Rules
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.arguments import attribute_words
 from ms_custom_ops._spec.model import Scalar, Shape
@@ -20,7 +21,7 @@ from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.recipes import operator_recipe
 
 _MOST_DIMENSIONS = 32
-_EXCEPTIONS = {1: ValueError, 2: KernelError, 3: MemoryError}  # by mco::Fault
+_EXCEPTIONS = {1: ValueError, 2: KernelError, 3: MemoryError}  # by mco::Fault, whose last is a warning
 
 
 class Library:
@@ -42,17 +43,21 @@ class Library:
         """Runs the operator's shape inference, which is also what refuses wrong shapes."""
         answer = (ctypes.c_int64 * (self._output_count * (_MOST_DIMENSIONS + 1)))()
         if fault := self._library.mco_infer(self._operator, request, answer):
-            self._raise(fault)
+            self._report(fault)
         words = iter(answer)
         return [tuple(itertools.islice(words, next(words))) for _ in range(self._output_count)]
 
     def run(self, request: ctypes.Array, addresses: Sequence[int]) -> None:
         """`addresses` are those of the inputs and then the outputs, each dense and aligned to its element."""
         if fault := self._run(self._operator, request, self._addresses(*addresses)):
-            self._raise(fault)
+            self._report(fault)
 
-    def _raise(self, fault: int) -> NoReturn:
-        raise _EXCEPTIONS[fault](self._library.mco_last_error().decode(errors="replace"))
+    def _report(self, fault: int) -> None:
+        message = self._library.mco_last_error().decode(errors="replace")
+        if fault in _EXCEPTIONS:
+            raise _EXCEPTIONS[fault](message)
+        for line in message.splitlines():
+            warnings.warn(line, RuntimeWarning, stacklevel=2)
 
 
 def make_request(input_shapes: Sequence[Shape], attributes: Sequence[Scalar]) -> ctypes.Array:
@@ -63,7 +68,7 @@ def make_request(input_shapes: Sequence[Shape], attributes: Sequence[Scalar]) ->
     return (ctypes.c_int64 * len(words))(*words)
 
 
-def open_library(spec: Spec, dtype: str, backend: str) -> Library:
+def open_library(spec: Spec, dtype: str, backend: str, rules: Rules | None) -> Library:
     """Compiles it first, unless the cache has it."""
-    [path] = build([operator_recipe(spec, dtype, backend, isa.chosen())], Cache())
+    [path] = build([operator_recipe(spec, dtype, backend, isa.chosen(), rules)], Cache())
     return Library(spec, path)

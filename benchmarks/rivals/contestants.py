@@ -144,8 +144,6 @@ def numpy_partition(case: Case, inputs: Arrays, threads: int) -> Entry | None:
         rows, values, indices = share
         if case.k == rows.shape[-1]:
             indices[...] = np.argsort(rows)[:, ::-1]
-        elif case.k == 1:
-            indices[:, 0] = np.argmax(rows, -1)
         else:
             best = np.argpartition(rows, -case.k)[:, -case.k :]
             indices[...] = np.take_along_axis(best, np.argsort(np.take_along_axis(rows, best, -1))[:, ::-1], -1)

@@ -1,78 +1,102 @@
-// Elementwise arithmetic and casts on the first `count` elements.
+// Elementwise arithmetic.
 #pragma once
 
-#include "ascendc/tensor.h"
+#include "ascendc/elementwise.h"
 #include "compute/functions.h"
-#include "compute/map.h"
-
-namespace mco {
-
-template <typename Function, typename T, typename... Sources>
-MCO_INLINE void Elementwise(const AscendC::LocalTensor<T>& dst, int32_t count, const Sources&... sources) {
-  if (count < 0) FailBlock("a vector instruction got the negative count %d", count);
-  compute::Map(dst.Data(), count, Function(), Operand(sources)...);
-}
-
-}  // namespace mco
+#include "compute/transcendental.h"
 
 namespace AscendC {
 
-#define MCO_UNARY(Name)                                                                       \
-  template <typename T>                                                                       \
-  MCO_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) { \
-    mco::Elementwise<mco::compute::Name>(dst, count, src);                                    \
+// Each macro defines the count form and the mask form. Its last arguments are the function's operands.
+#define MCO_UNARY(Name)                                                                                          \
+  template <typename T>                                                                                          \
+  MCO_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, MCO_SITE) {          \
+    mco::Elementwise<mco::compute::Name>({#Name, site}, mco::Count({#Name, site}, count), dst, src);             \
+  }                                                                                                              \
+  template <typename T, bool kSetMask = true>                                                                    \
+  void Name(const LocalTensor<T>& target, const LocalTensor<T>& source, mco::Mask mask, int64_t repeats,         \
+            const UnaryRepeatParams& params, MCO_SITE) {                                                         \
+    const mco::Strided<T> dst = mco::Dst(target, params), src = mco::Src(source, params);                        \
+    const mco::Use use{#Name, site};                                                                             \
+    mco::Elementwise<mco::compute::Name>(use, mco::RepeatsOf(use, kSetMask, mask, repeats, dst, src), dst, src); \
   }
 
-#define MCO_BINARY(Name)                                                                                  \
-  template <typename T>                                                                                   \
-  MCO_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-                       int32_t count) {                                                                   \
-    mco::Elementwise<mco::compute::Name>(dst, count, src0, src1);                                         \
+#define MCO_BINARY(Name, ...)                                                                                        \
+  template <typename T>                                                                                              \
+  MCO_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,            \
+                       int32_t count, MCO_SITE) {                                                                    \
+    mco::Elementwise<mco::compute::Name>({#Name, site}, mco::Count({#Name, site}, count), dst, __VA_ARGS__);         \
+  }                                                                                                                  \
+  template <typename T, bool kSetMask = true>                                                                        \
+  void Name(const LocalTensor<T>& target, const LocalTensor<T>& first, const LocalTensor<T>& second, mco::Mask mask, \
+            int64_t repeats, const BinaryRepeatParams& params, MCO_SITE) {                                           \
+    const mco::Strided<T> dst = mco::Dst(target, params), src0 = mco::Src0(first, params),                           \
+                          src1 = mco::Src1(second, params);                                                          \
+    const mco::Use use{#Name, site};                                                                                 \
+    mco::Elementwise<mco::compute::Name>(use, mco::RepeatsOf(use, kSetMask, mask, repeats, dst, src0, src1), dst,    \
+                                         __VA_ARGS__);                                                               \
   }
 
-#define MCO_WITH_SCALAR(Name, Function)                                                                        \
-  template <typename T, bool kSetMask = true>                                                                  \
-  MCO_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar, int32_t count) { \
-    mco::Elementwise<mco::compute::Function>(dst, count, src, scalar);                                         \
+#define MCO_WITH_SCALAR(Name, Function)                                                                             \
+  template <typename T, bool kSetMask = true>                                                                       \
+  MCO_INLINE void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& scalar, int32_t count,        \
+                       MCO_SITE) {                                                                                  \
+    mco::Elementwise<mco::compute::Function>({#Name, site}, mco::Count({#Name, site}, count), dst, src, scalar);    \
+  }                                                                                                                 \
+  template <typename T, bool kSetMask = true>                                                                       \
+  void Name(const LocalTensor<T>& target, const LocalTensor<T>& source, const T& scalar, mco::Mask mask,            \
+            int64_t repeats, const UnaryRepeatParams& params, MCO_SITE) {                                           \
+    const mco::Strided<T> dst = mco::Dst(target, params), src = mco::Src(source, params);                           \
+    const mco::Use use{#Name, site};                                                                                \
+    mco::Elementwise<mco::compute::Function>(use, mco::RepeatsOf(use, kSetMask, mask, repeats, dst, src), dst, src, \
+                                             scalar);                                                               \
   }
 
 MCO_UNARY(Abs)
 MCO_UNARY(Exp)
+MCO_UNARY(Ln)
+MCO_UNARY(Not)
 MCO_UNARY(Reciprocal)
-MCO_BINARY(Add)
-MCO_BINARY(Sub)
-MCO_BINARY(Mul)
-MCO_BINARY(Div)
-MCO_BINARY(Max)
-MCO_BINARY(Min)
-MCO_BINARY(And)
-MCO_BINARY(Or)
+MCO_UNARY(Relu)
+MCO_UNARY(Rsqrt)
+MCO_UNARY(Sqrt)
+MCO_BINARY(Add, src0, src1)
+MCO_BINARY(Sub, src0, src1)
+MCO_BINARY(Mul, src0, src1)
+MCO_BINARY(Div, src0, src1)
+MCO_BINARY(Max, src0, src1)
+MCO_BINARY(Min, src0, src1)
+MCO_BINARY(And, src0, src1)
+MCO_BINARY(Or, src0, src1)
+MCO_BINARY(AddRelu, src0, src1)
+MCO_BINARY(FusedMulAdd, src0, src1, dst)
+MCO_BINARY(MulAddDst, src0, src1, dst)
 MCO_WITH_SCALAR(Adds, Add)
 MCO_WITH_SCALAR(Muls, Mul)
 MCO_WITH_SCALAR(Maxs, Max)
 MCO_WITH_SCALAR(Mins, Min)
+MCO_WITH_SCALAR(LeakyRelu, LeakyRelu)
+MCO_WITH_SCALAR(ShiftLeft, ShiftLeft)
+MCO_WITH_SCALAR(ShiftRight, ShiftRight)
 
 #undef MCO_UNARY
 #undef MCO_BINARY
 #undef MCO_WITH_SCALAR
 
-// dst = src0 * dst + src1
-template <typename T>
-MCO_INLINE void FusedMulAdd(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                            int32_t count) {
-  mco::Elementwise<mco::compute::MulAdd>(dst, count, src0, dst, src1);
+// dst += src * scalar
+template <typename T, typename U>
+MCO_INLINE void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const U& scalar, int32_t count, MCO_SITE) {
+  mco::Elementwise<mco::compute::MulAddDst>({"Axpy", site}, mco::Count({"Axpy", site}, count), dst, src, scalar, dst);
 }
 
-enum class RoundMode : uint8_t { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD };
-
-template <typename To, typename From>
-MCO_INLINE void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode, uint32_t count) {
-  static_assert(mco::kIsFloating<To> && mco::kIsFloating<From> && sizeof(To) != sizeof(From),
-                "the CPU runtime implements Cast between float and half or bfloat16_t only");
-  if (sizeof(To) < sizeof(From) && mode != RoundMode::CAST_NONE && mode != RoundMode::CAST_RINT) {
-    mco::FailBlock("the CPU runtime implements a narrowing Cast for CAST_NONE and CAST_RINT only");
-  }
-  mco::Elementwise<mco::compute::Identity>(dst, count, src);
+template <typename T, typename U, bool kSetMask = true>
+void Axpy(const LocalTensor<T>& target, const LocalTensor<U>& source, const U& scalar, mco::Mask mask, int64_t repeats,
+          const UnaryRepeatParams& params, MCO_SITE) {
+  const auto dst = mco::Dst(target, params);
+  const auto src = mco::Src(source, params);
+  const mco::Use use{"Axpy", site};
+  mco::Elementwise<mco::compute::MulAddDst>(use, mco::RepeatsOf(use, kSetMask, mask, repeats, dst, src), dst, src,
+                                            scalar, dst);
 }
 
 }  // namespace AscendC

@@ -1,10 +1,29 @@
-// Copies between global memory and the Unified Buffer.
+// Copies between global memory and the Unified Buffer, and within that.
 #pragma once
 
-#include "ascendc/tensor.h"
-#include "compute/map.h"
+#include "ascendc/elementwise.h"
+#include "compute/rows.h"
+
+#ifdef MCO_CHECKED
+#include "checks/rules/copies.h"
+#endif
 
 namespace AscendC {
+
+// For DataCopy, lengths and gaps are in blocks. For DataCopyPad, they are as in DataCopyExtParams.
+struct DataCopyParams {
+  DataCopyParams() = default;
+  DataCopyParams(uint16_t count, uint16_t length, uint16_t source_gap, uint16_t target_gap)
+      : blockCount(count), blockLen(length), srcStride(source_gap), dstStride(target_gap) {}
+
+  uint16_t blockCount = 1, blockLen = 0;
+  union {
+    uint16_t srcStride = 0, srcGap;
+  };
+  union {
+    uint16_t dstStride = 0, dstGap;
+  };
+};
 
 // A row's length is in bytes. The gaps between rows are in bytes in global memory, and in blocks in the Unified Buffer.
 struct DataCopyExtParams {
@@ -27,64 +46,171 @@ struct DataCopyPadExtParams {
   T paddingValue = T();
 };
 
+// Its value is the bits of an element.
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+  using DataCopyPadExtParams::DataCopyPadExtParams;
+};
+
+// Nothing in it applies to a vector core.
+struct DataCopyEnhancedParams {};
+
+struct CopyRepeatParams {
+  CopyRepeatParams() = default;
+  CopyRepeatParams(uint16_t dst_block, uint16_t src_block, uint16_t dst_repeat, uint16_t src_repeat)
+      : dstStride(dst_block), srcStride(src_block), dstRepeatSize(dst_repeat), srcRepeatSize(src_repeat) {}
+
+  uint16_t dstStride = 1, srcStride = 1, dstRepeatSize = 8, srcRepeatSize = 8;
+};
+
 }  // namespace AscendC
 
 namespace mco {
 
-// As on the device, what does not fill a block is left out.
+// Whether any block of this library has asked for atomic copies. Kernels that never do pay one test.
+inline bool uses_atomics = false;
+
+inline void SetAtomic(Atomic atomic) {
+  __atomic_store_n(&uses_atomics, true, __ATOMIC_RELAXED);
+  CurrentBlock().atomic = atomic;
+}
+
 template <typename T>
-MCO_INLINE void CopyWholeBlocks(T* target, const T* source, uint32_t count) {
-  std::memmove(target, source, count * sizeof(T) / AscendC::ONE_BLK_SIZE * AscendC::ONE_BLK_SIZE);
+MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::LocalTensor<T>& dst, const View<T, uint64_t>& src,
+                         compute::Rows rows) {
+  MCO_CHECK(CopyRows(use, checks::Pipe::kMte2, dst, src, rows));
+  compute::CopyRows(dst.Data(), src.Data(), rows);
+}
+
+template <typename T>
+MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::LocalTensor<T>& dst, const View<T, uint32_t>& src,
+                         compute::Rows rows) {
+  MCO_CHECK(CopyRows(use, checks::Pipe::kVector, dst, src, rows));
+  compute::CopyRows(dst.Data(), src.Data(), rows);
+}
+
+template <typename T>
+MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::GlobalTensor<T>& dst, const View<T, uint32_t>& src,
+                         compute::Rows rows) {
+  MCO_CHECK(CopyRows(use, checks::Pipe::kMte3, dst, src, rows));
+  if (__atomic_load_n(&uses_atomics, __ATOMIC_RELAXED) && CurrentBlock().atomic != Atomic::kNone) {
+    return compute::CombineRows(dst.Data(), src.Data(), rows, CurrentBlock().atomic);
+  }
+  compute::CopyRows(dst.Data(), src.Data(), rows);
+}
+
+template <typename T, typename Params>
+MCO_INLINE void CopyInPadded([[maybe_unused]] Site site, const AscendC::LocalTensor<T>& dst,
+                             const AscendC::GlobalTensor<T>& src, const Params& params,
+                             const AscendC::DataCopyPadExtParams<T>& padding) {
+  const size_t length = params.blockLen / sizeof(T), left = padding.leftPadding;
+  const size_t padded = WholeBlockBytes((left + length + padding.rightPadding) * sizeof(T)) / sizeof(T);
+  const compute::Rows rows{params.blockLen == 0 ? 0u : params.blockCount, params.blockLen,
+                           padded * sizeof(T) + size_t{params.dstStride} * AscendC::ONE_BLK_SIZE,
+                           size_t{params.blockLen} + params.srcStride};
+  const bool has_padding = left + padding.rightPadding > 0;
+  MCO_CHECK(CopyInPadded(site, dst, src, rows, padding, padded));
+  for (size_t row = 0; row < rows.count && padded != length && (padding.isPad || !has_padding); ++row) {
+    T* const target = dst.Data() + row * rows.target_pitch / sizeof(T);
+    const auto* source = reinterpret_cast<const uint8_t*>(src.Data()) + row * rows.source_pitch;
+    const T filler = has_padding ? padding.paddingValue : simd::Load<T>(source);
+    compute::Fill(target, left, filler);
+    compute::Fill(target + left + length, padded - left - length, filler);
+  }
+  compute::CopyRows(dst.Data() + left, src.Data(), rows);
+}
+
+template <typename Params>
+MCO_INLINE compute::Rows RowsOut(const Params& params) {
+  return {params.blockCount, params.blockLen, size_t{params.blockLen} + params.dstStride,
+          WholeBlockBytes(params.blockLen) + size_t{params.srcStride} * AscendC::ONE_BLK_SIZE};
 }
 
 }  // namespace mco
 
 namespace AscendC {
 
-template <typename T>
-MCO_INLINE void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count) {
-  mco::CopyWholeBlocks(dst.Data(), src.Data(), count);
+// As on the device, what does not fill a block is left out.
+template <template <typename> class Target, template <typename> class Source, typename T>
+MCO_INLINE void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, MCO_SITE) {
+  mco::CopyRows({"DataCopy", site}, dst, src, {1, mco::BytesOf<T>(count) / ONE_BLK_SIZE * ONE_BLK_SIZE, 0, 0});
+}
+
+template <template <typename> class Target, template <typename> class Source, typename T>
+void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,
+              const DataCopyEnhancedParams& = {}, MCO_SITE) {
+  const size_t block = ONE_BLK_SIZE, bytes = params.blockLen * block;
+  const mco::compute::Rows rows{params.blockCount, bytes, bytes + params.dstStride * block,
+                                bytes + params.srcStride * block};
+  mco::CopyRows({"DataCopy", site}, dst, src, rows);
 }
 
 template <typename T>
-MCO_INLINE void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  mco::CopyWholeBlocks(dst.Data(), src.Data(), count);
+MCO_INLINE void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                            const DataCopyPadExtParams<T>& padding, MCO_SITE) {
+  mco::CopyInPadded(site, dst, src, params, padding);
 }
 
 template <typename T>
-MCO_INLINE void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
-  mco::CopyWholeBlocks(dst.Data(), src.Data(), count);
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                 const DataCopyPadParams& padding, MCO_SITE) {
+  const T value = mco::simd::Load<T>(&padding.paddingValue);
+  mco::CopyInPadded(site, dst, src, params, {padding.isPad, padding.leftPadding, padding.rightPadding, value});
 }
 
 template <typename T>
-MCO_INLINE void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& rows,
-                            const DataCopyPadExtParams<T>& padding) {
-  const size_t length = rows.blockLen / sizeof(T), left = padding.leftPadding;
-  const size_t padded = mco::WholeBlockBytes((left + length + padding.rightPadding) * sizeof(T)) / sizeof(T);
-  const bool has_padding = left + padding.rightPadding > 0;
-  T* target = dst.Data();
-  const auto* source = reinterpret_cast<const uint8_t*>(src.Data());
-  for (uint32_t row = 0; row < rows.blockCount && length > 0; ++row) {
-    if (padded != length && (padding.isPad || !has_padding)) {
-      const T filler = has_padding ? padding.paddingValue : mco::simd::Load<T>(source);
-      mco::compute::Fill(target, left, filler);
-      mco::compute::Fill(target + left + length, padded - left - length, filler);
-    }
-    std::memcpy(static_cast<void*>(target + left), source, rows.blockLen);
-    target += padded + size_t{rows.dstStride} * ONE_BLK_SIZE / sizeof(T);
-    source += size_t{rows.blockLen} + rows.srcStride;
-  }
+MCO_INLINE void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
+                            MCO_SITE) {
+  mco::CopyRows({"DataCopyPad", site}, dst, src, mco::RowsOut(params));
 }
 
 template <typename T>
-MCO_INLINE void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& rows) {
-  auto* target = reinterpret_cast<uint8_t*>(dst.Data());
-  const auto* source = reinterpret_cast<const uint8_t*>(src.Data());
-  for (uint32_t row = 0; row < rows.blockCount; ++row) {
-    std::memcpy(target, source, rows.blockLen);
-    target += size_t{rows.blockLen} + rows.dstStride;
-    source += mco::WholeBlockBytes(rows.blockLen) + size_t{rows.srcStride} * ONE_BLK_SIZE;
-  }
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params, MCO_SITE) {
+  mco::CopyRows({"DataCopyPad", site}, dst, src, mco::RowsOut(params));
+}
+
+template <typename T, bool kSetMask = true>
+void Copy(const LocalTensor<T>& target, const LocalTensor<T>& source, mco::Mask mask, int64_t count,
+          const CopyRepeatParams& params, MCO_SITE) {
+  const mco::Strided<T> dst{target, params.dstStride, params.dstRepeatSize};
+  const mco::Strided<T> src{source, params.srcStride, params.srcRepeatSize};
+  const mco::Repeats repeats = mco::RepeatsOf({"Copy", site}, kSetMask, mask, count, dst, src);
+  MCO_CHECK(Elementwise({"Copy", site}, repeats, dst, src));
+  repeats.ForEachRun([&](mco::Run run) {
+    std::memmove(static_cast<void*>(mco::At(dst, run)), mco::At(src, run), run.count * sizeof(T));
+  });
+}
+
+// Later copies to global memory combine with what is there.
+template <typename T>
+void SetAtomicAdd() {
+  mco::SetAtomic(mco::Atomic::kAdd);
+}
+
+template <typename T>
+void SetAtomicMax() {
+  mco::SetAtomic(mco::Atomic::kMax);
+}
+
+template <typename T>
+void SetAtomicMin() {
+  mco::SetAtomic(mco::Atomic::kMin);
+}
+
+inline void SetAtomicNone() { mco::CurrentBlock().atomic = mco::Atomic::kNone; }
+
+template <typename T>
+void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, T value, MCO_SITE) {
+  MCO_CHECK(FillGlobal(site, dst, count));
+  for (uint64_t at = 0; at < count; ++at) dst.Data()[at] = value;
+}
+
+// Scalar writes to global memory stay in the core's cache until this, or until the kernel ends.
+enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint8_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+template <typename T, CacheLine kLines, DcciDst = DcciDst::CACHELINE_OUT>
+void DataCacheCleanAndInvalid([[maybe_unused]] const GlobalTensor<T>& tensor) {
+  MCO_CHECK(CleanCache(kLines == CacheLine::SINGLE_CACHE_LINE ? tensor.Data() : nullptr));
 }
 
 }  // namespace AscendC

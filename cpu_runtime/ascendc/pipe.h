@@ -1,128 +1,131 @@
-// TPipe hands out the Unified Buffer, as plain buffers (TBuf) and as queues of buffers (TQue).
+// TPipe hands out the Unified Buffer, and the ids of events.
 #pragma once
 
+#include "ascendc/queue.h"
 #include "ascendc/sync.h"
-#include "ascendc/tensor.h"
 
 namespace AscendC {
 
-enum class TPosition : uint8_t { GM, VECIN, VECOUT, VECCALC };
-using QuePosition = TPosition;
-
-template <TPosition kPosition = TPosition::VECCALC>
-class TBuf {
- public:
-  template <typename T>
-  MCO_INLINE LocalTensor<T> Get() const {
-    return bytes_.ReinterpretCast<T>();
-  }
-
-  template <typename T>
-  MCO_INLINE LocalTensor<T> Get(uint32_t size) const {
-    return GetWithOffset<T>(size, 0);
-  }
-
-  template <typename T>
-  MCO_INLINE LocalTensor<T> GetWithOffset(uint32_t size, uint32_t offset_bytes) const {
-    return {reinterpret_cast<T*>(bytes_.Data() + offset_bytes), size};
-  }
-
- private:
-  friend class TPipe;
-  LocalTensor<uint8_t> bytes_;
-};
-
-// Each call has finished when it returns, so a queue only keeps track of its buffers.
-template <TPosition kPosition, int32_t kDepth>
-class TQue {
- public:
-  template <typename T>
-  MCO_INLINE LocalTensor<T> AllocTensor() {
-    if (free_ == 0) mco::FailBlock("AllocTensor would hang: every buffer of the queue is in use");
-    const int slot = __builtin_ctzll(free_);
-    free_ &= free_ - 1;
-    return View<T>(first_ + size_t{buffer_bytes_} * slot);
-  }
-
-  template <typename T>
-  MCO_INLINE bool EnQue(const LocalTensor<T>& tensor) {
-    if (enqueued_ - dequeued_ == kMostBuffers) mco::FailBlock("EnQue on a full queue");
-    waiting_[enqueued_++ % kMostBuffers] = reinterpret_cast<uint8_t*>(tensor.Data());
-    return true;
-  }
-
-  template <typename T>
-  MCO_INLINE LocalTensor<T> DeQue() {
-    if (enqueued_ == dequeued_) mco::FailBlock("DeQue would hang: the queue is empty");
-    return View<T>(waiting_[dequeued_++ % kMostBuffers]);
-  }
-
-  template <typename T>
-  MCO_INLINE void FreeTensor(const LocalTensor<T>& tensor) {
-    for (uint32_t slot = 0; slot < buffer_count_; ++slot) {
-      if (first_ + size_t{buffer_bytes_} * slot != reinterpret_cast<uint8_t*>(tensor.Data())) continue;
-      free_ |= uint64_t{1} << slot;
-      return;
-    }
-    mco::FailBlock("FreeTensor of a tensor that this queue did not allocate");
-  }
-
- private:
-  friend class TPipe;
-  static constexpr uint32_t kMostBuffers = 64;
-
-  template <typename T>
-  MCO_INLINE LocalTensor<T> View(uint8_t* buffer) const {
-    return {reinterpret_cast<T*>(buffer), static_cast<uint32_t>(buffer_bytes_ / sizeof(T))};
-  }
-
-  uint8_t* first_ = nullptr;
-  uint32_t buffer_bytes_ = 0, buffer_count_ = 0;
-  uint64_t free_ = 0;  // a bit for each buffer
-  uint8_t* waiting_[kMostBuffers];
-  uint32_t enqueued_ = 0, dequeued_ = 0;
-};
-
 class TPipe {
  public:
-  TPipe() { mco::CurrentBlock().pipe = this; }
+  TPipe() { Init(); }
   TPipe(const TPipe&) = delete;
   TPipe& operator=(const TPipe&) = delete;
 
-  template <TPosition kPosition, int32_t kDepth>
-  bool InitBuffer(TQue<kPosition, kDepth>& queue, uint8_t count, uint32_t bytes) {
-    if (count == 0 || count > queue.kMostBuffers) mco::FailBlock("InitBuffer takes 1 to 64 buffers, not %u", count);
-    queue.first_ = Take(count * mco::WholeBlockBytes(bytes));
+  template <TPosition kFrom, TPosition kTo, int32_t kDepth, auto kMask>
+  bool InitBuffer(TQueBind<kFrom, kTo, kDepth, kMask>& queue, uint8_t count, uint32_t bytes, MCO_SITE) {
+    if (count == 0 || count > queue.kMostBuffers) {
+      mco::Report(site, mco::Kind::kLimit, "", "InitBuffer takes 1 to 64 buffers, not %u", count);
+    }
+    queue.first_ = Take(site, count * mco::WholeBlockBytes(bytes));
     queue.buffer_bytes_ = static_cast<uint32_t>(mco::WholeBlockBytes(bytes));
     queue.buffer_count_ = count;
     queue.free_ = ~uint64_t{0} >> (64 - count);
-    queue.enqueued_ = queue.dequeued_ = 0;
+    queue.enqueued_ = queue.dequeued_ = queue.next_ = 0;
+#ifdef MCO_CHECKED
+    using mco::checks::Pipe;
+    const bool spans_both = kFrom == TPosition::VECIN && kTo == TPosition::VECOUT;
+    const Pipe producer = kFrom == TPosition::GM || spans_both ? Pipe::kMte2 : Pipe::kVector;
+    const Pipe consumer = kTo == TPosition::GM || spans_both ? Pipe::kMte3 : Pipe::kVector;
+    queue.queue_ = mco::checks::InitQueue(site, queue.first_, queue.buffer_bytes_, count, producer, consumer);
+#endif
     return true;
   }
 
   template <TPosition kPosition>
-  bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes) {
-    buffer.bytes_ = {Take(mco::WholeBlockBytes(bytes)), static_cast<uint32_t>(mco::WholeBlockBytes(bytes))};
+  bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, MCO_SITE) {
+    const size_t whole = mco::WholeBlockBytes(bytes);
+    uint8_t* const data = Take(site, whole);
+    mco::Origin origin = {};
+    MCO_CHECK(InitBuffer(site, origin, data, whole));
+    buffer.bytes_ = {data, static_cast<uint32_t>(whole), origin};
     return true;
   }
 
-  TEventID FetchEventID(HardEvent) const { return 0; }
+  // The lowest id that is not reserved.
+  TEventID FetchEventID(HardEvent event) const { return __builtin_ctz(~unsigned{reserved_[static_cast<int>(event)]}); }
+
+  template <HardEvent kEvent>
+  TEventID FetchEventID() const {
+    return FetchEventID(kEvent);
+  }
+
+  template <HardEvent kEvent>
+  TEventID AllocEventID(MCO_SITE) {
+    const TEventID id = FetchEventID(kEvent);
+    if (id > EVENT_ID7)
+      mco::Report(site, mco::Kind::kLimit, "Call ReleaseEventID", "AllocEventID has no id left of its 8");
+    reserved_[static_cast<int>(kEvent)] |= 1 << id;
+    return id;
+  }
+
+  template <HardEvent kEvent>
+  void ReleaseEventID(TEventID id) {
+    reserved_[static_cast<int>(kEvent)] &= ~(1 << id);
+  }
+
+  void Init() { mco::CurrentBlock().pipe = this; }
+
+  // Every buffer is gone, and the Unified Buffer can be shared out anew.
+  void Reset(MCO_SITE) {
+    MCO_CHECK(ResetBuffers(site));
+    used_bytes_ = 0;
+  }
+  void Destroy(MCO_SITE) { Reset(site); }
 
  private:
-  uint8_t* Take(size_t bytes) {
+  uint8_t* Take(mco::Site site, size_t bytes) {
     const mco::Block& block = mco::CurrentBlock();
     if (bytes > block.ub_bytes - used_bytes_) {
-      mco::FailBlock("InitBuffer asks for %zu bytes, but only %zu of the Unified Buffer's %zu are left", bytes,
-                     block.ub_bytes - used_bytes_, block.ub_bytes);
+      mco::Report(site, mco::Kind::kUbExhausted, "Derive the tile length from GetCoreMemSize",
+                  "InitBuffer asks for %zu bytes, but only %zu of the Unified Buffer's %zu are left", bytes,
+                  block.ub_bytes - used_bytes_, block.ub_bytes);
     }
     used_bytes_ += bytes;
     return block.ub + used_bytes_ - bytes;
   }
 
   size_t used_bytes_ = 0;
+  uint8_t reserved_[16] = {};  // a bit for each id of each HardEvent
 };
 
 inline TPipe* GetTPipePtr() { return mco::CurrentBlock().pipe; }
+
+// For kernels that do without a TPipe.
+enum class Hardware : uint8_t { GM, UB };
+
+template <Hardware kHardware = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  template <typename T>
+  LocalTensor<T> Alloc(uint32_t size) {
+    const LocalTensor<T> tensor(TPosition::VECCALC, used_bytes_, size);
+    used_bytes_ += mco::WholeBlockBytes(mco::BytesOf<T>(size));
+    return tensor;
+  }
+
+  template <TPosition kPosition, typename T>
+  LocalTensor<T> Alloc(uint32_t size) {
+    return Alloc<T>(size);
+  }
+
+  template <typename T, uint32_t kSize>
+  LocalTensor<T> Alloc() {
+    return Alloc<T>(kSize);
+  }
+
+  template <TPosition kPosition, typename T, uint32_t kSize>
+  LocalTensor<T> Alloc() {
+    return Alloc<T>(kSize);
+  }
+
+  uint32_t GetCurAddr() const { return used_bytes_; }
+
+ private:
+  uint32_t used_bytes_ = 0;
+};
+
+inline void InitSocState() {}
 
 }  // namespace AscendC
 

@@ -59,7 +59,8 @@ struct Call {
   const char* operator_name;
   std::vector<Tensor> inputs, outputs;
   gert::RuntimeAttrs attributes;
-  std::string refusal;  // why host code failed, if it said
+  std::string refusal;   // why host code failed, if it said
+  std::string warnings;  // of the checks, a line each
 };
 
 // What a tiling function decides.

@@ -9,6 +9,7 @@ namespace fe {
 struct PlatFormInfos {
   uint32_t core_count;
   uint64_t ub_bytes;
+  bool is_310p = false;
 };
 
 }  // namespace fe

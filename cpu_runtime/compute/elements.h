@@ -1,6 +1,7 @@
 // The element types, and how each is widened for arithmetic and narrowed for storage.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include "simd/simd.h"
@@ -36,6 +37,32 @@ class Float16 {
   uint16_t bits_;
 };
 
+// Arithmetic between two of a kind gives that kind, as on the device. With other numbers it goes through float.
+#define MCO_FLOAT16_OPERATOR(op)                                      \
+  template <typename Format>                                          \
+  Float16<Format> operator op(Float16<Format> a, Float16<Format> b) { \
+    return static_cast<float>(a) op static_cast<float>(b);            \
+  }                                                                   \
+  template <typename Format, typename Number>                         \
+  Float16<Format>& operator op## = (Float16<Format> & a, Number b) {  \
+    return a = static_cast<float>(a) op static_cast<float>(b);        \
+  }
+MCO_FLOAT16_OPERATOR(+)
+MCO_FLOAT16_OPERATOR(-)
+MCO_FLOAT16_OPERATOR(*)
+MCO_FLOAT16_OPERATOR(/)
+#undef MCO_FLOAT16_OPERATOR
+
+template <typename Format>
+Float16<Format> operator-(Float16<Format> value) {
+  return -static_cast<float>(value);
+}
+
+// Two signed elements, the first in the low bits.
+struct Int4 {
+  uint8_t pair;
+};
+
 using Half = Float16<HalfFormat>;
 using Bfloat = Float16<BfloatFormat>;
 
@@ -62,5 +89,45 @@ template <typename T>
 using BitsOf = std::conditional_t<
     sizeof(T) == 1, uint8_t,
     std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+
+template <typename T>
+constexpr size_t kBitsOf = std::is_same_v<T, Int4> ? 4 : 8 * sizeof(T);
+
+template <typename T>
+constexpr size_t BytesOf(size_t count) {
+  return kBitsOf<T> == 4 ? count / 2 : count * sizeof(T);
+}
+
+template <typename T>
+constexpr uint32_t CountIn(size_t bytes) {
+  return static_cast<uint32_t>(kBitsOf<T> == 4 ? bytes * 2 : bytes / sizeof(T));
+}
+
+template <typename T>
+MCO_INLINE T* Advance(T* elements, size_t count) {
+  return elements + (kBitsOf<T> == 4 ? count / 2 : count);
+}
+
+// As Ascend C spells it.
+template <typename T>
+inline constexpr const char* kTypeName = "a type of your own";
+#define MCO_TYPE_NAME(Type, name) \
+  template <>                     \
+  inline constexpr const char* kTypeName<Type> = name
+MCO_TYPE_NAME(Half, "half");
+MCO_TYPE_NAME(Bfloat, "bfloat16_t");
+MCO_TYPE_NAME(Int4, "int4b_t");
+MCO_TYPE_NAME(float, "float");
+MCO_TYPE_NAME(double, "double");
+MCO_TYPE_NAME(bool, "bool");
+MCO_TYPE_NAME(int8_t, "int8_t");
+MCO_TYPE_NAME(uint8_t, "uint8_t");
+MCO_TYPE_NAME(int16_t, "int16_t");
+MCO_TYPE_NAME(uint16_t, "uint16_t");
+MCO_TYPE_NAME(int32_t, "int32_t");
+MCO_TYPE_NAME(uint32_t, "uint32_t");
+MCO_TYPE_NAME(int64_t, "int64_t");
+MCO_TYPE_NAME(uint64_t, "uint64_t");
+#undef MCO_TYPE_NAME
 
 }  // namespace mco

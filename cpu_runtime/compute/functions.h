@@ -5,20 +5,22 @@
 
 namespace mco::compute {
 
-struct Identity {
-  template <typename V>
-  MCO_INLINE V operator()(V x) const {
-    return x;
-  }
+// Which element types a function can be compiled for. A SoC may allow fewer.
+struct OnNumbers {
+  template <typename T>
+  static constexpr bool kTakes =
+      kIsFloating<T> || (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 4);
 };
 
-#define MCO_BINARY_FUNCTION(Name, expression) \
-  struct Name {                               \
-    template <typename V>                     \
-    MCO_INLINE V operator()(V a, V b) const { \
-      return expression;                      \
-    }                                         \
-  }
+struct OnFloats {
+  template <typename T>
+  static constexpr bool kTakes = kIsFloating<T>;
+};
+
+struct OnIntegers {
+  template <typename T>
+  static constexpr bool kTakes = OnNumbers::kTakes<T> && !kIsFloating<T>;
+};
 
 template <typename V>
 MCO_INLINE V Larger(V a, V b) {
@@ -31,50 +33,65 @@ MCO_INLINE V Smaller(V a, V b) {
 MCO_INLINE simd::Floats Larger(simd::Floats a, simd::Floats b) { return simd::Max(a, b); }
 MCO_INLINE simd::Floats Smaller(simd::Floats a, simd::Floats b) { return simd::Min(a, b); }
 
-MCO_BINARY_FUNCTION(Add, (a + b));
-MCO_BINARY_FUNCTION(Sub, (a - b));
-MCO_BINARY_FUNCTION(Mul, (a * b));
-MCO_BINARY_FUNCTION(Div, (a / b));
-MCO_BINARY_FUNCTION(And, (a & b));
-MCO_BINARY_FUNCTION(Or, (a | b));
-MCO_BINARY_FUNCTION(Max, Larger(b, a));
-MCO_BINARY_FUNCTION(Min, Smaller(b, a));
-#undef MCO_BINARY_FUNCTION
+MCO_INLINE simd::Floats Magnitude(simd::Floats x) {
+  return BitCast<simd::Floats>(BitCast<simd::Words>(x) & 0x7fffffff);
+}
 
-struct MulAdd {
-  MCO_INLINE simd::Floats operator()(simd::Floats a, simd::Floats b, simd::Floats c) const {
-    return simd::MulAdd(a, b, c);
+// For what no instruction set has in common.
+template <typename Function>
+MCO_INLINE simd::Floats LaneByLane(simd::Floats x, Function function) {
+#pragma GCC unroll 16
+  for (int lane = 0; lane < simd::kLanes; ++lane) x[lane] = function(x[lane]);
+  return x;
+}
+
+// A shift by the element's width or more leaves what shifting bit by bit would.
+template <bool kLeft, typename V>
+MCO_INLINE V Shifted(V x, V distances) {
+  constexpr unsigned kWidth = 8 * sizeof(x[0]);
+  const unsigned distance = distances[0];
+  if (kLeft) return distance < kWidth ? x << distance : V{};
+  return distance < kWidth ? x >> distance : x >> (kWidth - 1) >> 1;
+}
+
+#define MCO_FUNCTION(Name, Domain, parameters, expression) \
+  struct Name : Domain {                                   \
+    template <typename V>                                  \
+    MCO_INLINE V operator() parameters const {             \
+      return expression;                                   \
+    }                                                      \
   }
-};
 
-struct Abs {
-  MCO_INLINE simd::Floats operator()(simd::Floats x) const {
-    return BitCast<simd::Floats>(BitCast<simd::Words>(x) & 0x7fffffff);
-  }
-};
+MCO_FUNCTION(Identity, OnNumbers, (V x), x);
+MCO_FUNCTION(Abs, OnFloats, (V x), Magnitude(x));
+MCO_FUNCTION(Not, OnIntegers, (V x), ~x);
+MCO_FUNCTION(Relu, OnNumbers, (V x), Larger(V{}, x));
+MCO_FUNCTION(Sqrt, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_sqrtf(lane); }));
+MCO_FUNCTION(Add, OnNumbers, (V a, V b), (a + b));
+MCO_FUNCTION(Sub, OnNumbers, (V a, V b), (a - b));
+MCO_FUNCTION(Mul, OnNumbers, (V a, V b), (a * b));
+MCO_FUNCTION(Div, OnFloats, (V a, V b), (a / b));
+MCO_FUNCTION(And, OnIntegers, (V a, V b), (a & b));
+MCO_FUNCTION(Or, OnIntegers, (V a, V b), (a | b));
+MCO_FUNCTION(Max, OnNumbers, (V a, V b), Larger(b, a));
+MCO_FUNCTION(Min, OnNumbers, (V a, V b), Smaller(b, a));
+MCO_FUNCTION(AddRelu, OnNumbers, (V a, V b), Larger(V{}, V(a + b)));
+MCO_FUNCTION(LeakyRelu, OnFloats, (V x, V slope), (x < 0 ? x * slope : x));
+MCO_FUNCTION(ShiftLeft, OnIntegers, (V x, V distance), Shifted<true>(x, distance));
+MCO_FUNCTION(ShiftRight, OnIntegers, (V x, V distance), Shifted<false>(x, distance));
+MCO_FUNCTION(FusedMulAdd, OnFloats, (V a, V b, V target), simd::MulAdd(a, target, b));
+MCO_FUNCTION(MulAddDst, OnFloats, (V a, V b, V target), simd::MulAdd(a, b, target));
 
-struct Reciprocal {
-  MCO_INLINE simd::Floats operator()(simd::Floats x) const { return simd::ReciprocalEstimate(x); }
-};
-
-// Within about 1 ULP, with gradual underflow. e^x = 2^n * e^r, where |r| <= ln(2) / 2.
-struct Exp {
-  MCO_INLINE simd::Floats operator()(simd::Floats x) const {
-    using simd::MulAdd, simd::Splat;
-    constexpr float kRounder = 0x1.8p23f;  // adding it leaves no fraction
-    x = simd::Clamp(x, Splat(-104.0f), Splat(89.0f));
-    const simd::Floats n = MulAdd(x, Splat(0x1.715476p0f), Splat(kRounder)) - kRounder;
-    // ln(2) in two parts, the first short enough that its product with n is exact.
-    const simd::Floats r = MulAdd(n, Splat(-0x1.7f7d1cp-20f), MulAdd(n, Splat(-0x1.62e4p-1f), x));
-    // A minimax polynomial for relative error, which is 4.4e-9 before rounding.
-    simd::Floats sum = MulAdd(Splat(0x1.6a2352p-10f), r, Splat(0x1.123a6cp-7f));
-    sum = MulAdd(sum, r, Splat(0x1.5558f4p-5f));
-    sum = MulAdd(sum, r, Splat(0x1.55549p-3f));
-    sum = MulAdd(sum, r, Splat(0x1.fffffcp-2f));
-    sum = MulAdd(sum, r, Splat(1.0f));
-    sum = MulAdd(sum, r, Splat(1.0f));
-    return simd::ScaleByPowerOfTwo(sum, n);
-  }
-};
+// The device's Reciprocal and Rsqrt have nine significant bits, and the checked backend's have no more.
+#ifdef MCO_CHECKED
+MCO_INLINE simd::Floats Estimate(simd::Floats exact) {
+  return BitCast<simd::Floats>(BitCast<simd::Words>(exact) & ~0x7fffu);
+}
+MCO_FUNCTION(Reciprocal, OnFloats, (V x), Estimate(1.0f / x));
+MCO_FUNCTION(Rsqrt, OnFloats, (V x), Estimate(1.0f / Sqrt()(x)));
+#else
+MCO_FUNCTION(Reciprocal, OnFloats, (V x), simd::ReciprocalEstimate(x));
+MCO_FUNCTION(Rsqrt, OnFloats, (V x), (1.0f / Sqrt()(x)));
+#endif
 
 }  // namespace mco::compute

@@ -61,17 +61,14 @@ MCO_INLINE void Fill(T* target, size_t count, T value) {
   Generate(reinterpret_cast<BitsOf<T>*>(target), count, [=](size_t) { return lanes; });
 }
 
-// The same for the elements whose bits are set, out of 64.
 template <typename T>
-MCO_INLINE void FillWhere(T* target, uint64_t bits, T value) {
-  if constexpr (sizeof(T) == 4) {
-    const simd::Floats lanes = BitCast<simd::Floats>(simd::Splat(BitCast<uint32_t>(value)));
-    for (; bits != 0; bits >>= simd::kLanes, target += simd::kLanes) {
-      simd::Store(target, simd::Select(static_cast<simd::LaneBits>(bits), lanes, simd::Load<simd::Floats>(target)));
-    }
-  } else {
-    for (; bits != 0; bits &= bits - 1) target[__builtin_ctzll(bits)] = value;
-  }
+MCO_INLINE T ElementAt(T* elements, size_t at) {
+  return elements[at];
+}
+
+template <typename T>
+MCO_INLINE T ElementAt(T scalar, size_t) {
+  return scalar;
 }
 
 }  // namespace mco::compute

@@ -1,4 +1,4 @@
-// The 8-byte records that sort instructions work on.
+// What sort instructions work on: the 910B's records, and the 310P's region proposals.
 #pragma once
 
 #include "compute/map.h"
@@ -10,26 +10,50 @@ struct Record {
   uint32_t index;
 };
 
-// Maps scores to signed integers of the same order, and back again. Like the device, this promises no place to NaN and
-// no order between the two zeros.
+// x1, y1, x2, y2, score, label, and two unused. Sort keeps its index in the first four bytes.
+template <typename T>
+struct Proposal {
+  T fields[8];
+};
+constexpr int kScoreField = 4;
+
+template <typename T>
+MCO_INLINE BitsOf<T> ScoreOf(const Record& record) {
+  return static_cast<BitsOf<T>>(record.score);
+}
+
+template <typename T>
+MCO_INLINE BitsOf<T> ScoreOf(const Proposal<T>& proposal) {
+  return BitCast<BitsOf<T>>(proposal.fields[kScoreField]);
+}
+
+MCO_INLINE uint32_t IndexOf(const Record& record) { return record.index; }
+
+template <typename T>
+MCO_INLINE uint32_t IndexOf(const Proposal<T>& proposal) {
+  return simd::Load<uint32_t>(&proposal);
+}
+
+// Maps the bits of floats to signed integers of the same order. Like the device, this promises no place to NaN and no
+// order between the two zeros.
 template <typename Integer>
 MCO_INLINE Integer Ordered(Integer score) {
   return score ^ (score >> 31 & 0x7fffffff);
 }
 
-template <typename T>
-constexpr int kScoreShift = 32 - 8 * sizeof(T);
-
-template <typename T>
-MCO_INLINE int32_t OrderedScore(uint32_t score) {
-  return Ordered(static_cast<int32_t>(score << kScoreShift<T>));
+template <typename Bits>
+MCO_INLINE int32_t OrderedScore(Bits score) {
+  return Ordered(static_cast<int32_t>(uint32_t{score} << (32 - 8 * sizeof(Bits))));
 }
 
-template <typename T>
-void SplitRecords(T* __restrict scores, uint32_t* __restrict indices, const Record* __restrict records, size_t count) {
-  for (size_t at = 0; at < count; ++at) {
-    scores[at] = BitCast<T>(static_cast<BitsOf<T>>(records[at].score));
-    indices[at] = records[at].index;
+// The count is a multiple of 16.
+template <typename T, typename Item>
+MCO_INLINE void Split(T* __restrict scores, uint32_t* __restrict indices, const Item* __restrict items, size_t count) {
+  for (size_t first = 0; first < count; first += 16) {
+    for (size_t at = first; at < first + 16; ++at) {
+      simd::Store(scores + at, ScoreOf<T>(items[at]));
+      indices[at] = IndexOf(items[at]);
+    }
   }
 }
 

@@ -1,64 +1,59 @@
-// A stable descending sort of scores with their indices.
+// Stable descending sorts.
 #pragma once
 
-#include <utility>
-
+#include "compute/network.h"
 #include "compute/records.h"
 
 namespace mco::compute {
 
-// Counting ranks takes count^2 / kLanes steps without a branch, and wins up to about here.
-constexpr size_t kMostRanked = 16 * simd::kLanes;
+// Four lists of 4095, which is the most that one instruction takes.
+constexpr size_t kMostSorted = 16384;
 
-// A record's place is the number of records that come before it. The count is a multiple of kLanes.
-template <typename T>
-void SortByRank(Record* sorted, const BitsOf<T>* scores, const uint32_t* indices, size_t count) {
-  int32_t keys[kMostRanked];
-  for (size_t at = 0; at < count; ++at) keys[at] = OrderedScore<T>(scores[at]);
-  for (size_t first = 0; first < count; first += simd::kLanes) {
-    const simd::Ints own = simd::Load<simd::Ints>(keys + first);
-    simd::Ints rank = {};
-    for (size_t other = 0; other < first; ++other) rank = keys[other] >= own ? rank + 1 : rank;
-    for (int lane = 0; lane < simd::kLanes; ++lane) {
-      const int32_t key = keys[first + lane];
-      rank = (key > own) | ((key == own) & (simd::LaneIndices<int32_t>() > lane)) ? rank + 1 : rank;
+// Finds the order of up to kMostSorted scores. A key is a double with the score above a label, and so the
+// lower label wins a tie.
+class Ranking {
+ public:
+  MCO_INLINE void Set(size_t position, int32_t ordered_score, size_t label) {
+    keys_[position] = kNormal + (int64_t{ordered_score} * kLabels) + (kLabels - 1 - label);
+  }
+
+  // Calls visit(rank, label) for each of the first `count`.
+  template <typename Visit>
+  MCO_INLINE void ForEachInOrder(size_t count, Visit visit) {
+    size_t rows = 4;
+    while (rows * simd::kDoubleLanes < count) rows *= 2;
+    std::memset(keys_ + count, 0, (rows * simd::kDoubleLanes - count) * sizeof(*keys_));
+    network::Sort(reinterpret_cast<simd::Doubles*>(keys_), rows);
+    for (size_t rank = 0, lane = 0; rank < count; ++lane) {
+      const size_t end = rank + rows < count ? rank + rows : count;
+#pragma GCC unroll 4
+      for (const int64_t* key = keys_ + lane; rank < end; ++rank, key += simd::kDoubleLanes) {
+        visit(rank, ~*key & (kLabels - 1));
+      }
     }
-    for (size_t other = first + simd::kLanes; other < count; ++other) rank = keys[other] > own ? rank + 1 : rank;
-    for (int lane = 0; lane < simd::kLanes; ++lane) sorted[rank[lane]] = {scores[first + lane], indices[first + lane]};
   }
-}
 
-// Least significant byte first, skipping bytes that all scores share.
-template <typename T>
-void SortByRadix(Record* sorted, const BitsOf<T>* scores, const uint32_t* indices, size_t count, Record* spare) {
-  const auto digit = [](uint32_t score, int byte) {
-    return (0x7fffffffu - static_cast<uint32_t>(OrderedScore<T>(score))) >> 8 * byte & 0xff;
-  };
-  uint32_t places[4][256] = {};
-  Record *from = sorted, *to = spare;
-  for (size_t at = 0; at < count; ++at) {
-    from[at] = {scores[at], indices[at]};
-    for (int byte = kScoreShift<T> / 8; byte < 4; ++byte) ++places[byte][digit(scores[at], byte)];
-  }
-  for (int byte = kScoreShift<T> / 8; byte < 4; ++byte) {
-    if (places[byte][digit(scores[0], byte)] == count) continue;
-    uint32_t before = 0;
-    for (uint32_t& place : places[byte]) before += std::exchange(place, before);
-    for (size_t at = 0; at < count; ++at) to[places[byte][digit(from[at].score, byte)]++] = from[at];
-    std::swap(from, to);
-  }
-  if (from != sorted) std::memcpy(sorted, from, count * sizeof(Record));
-}
+ private:
+  static constexpr int64_t kNormal = int64_t{1} << 62, kLabels = 1 << 16;
+  alignas(simd::Doubles) int64_t keys_[kMostSorted];
+};
 
-// The count is a multiple of 32. `spare` has room for as many records.
+// The count is a multiple of 32.
 template <typename T>
-void Sort(Record* sorted, const T* scores, const uint32_t* indices, size_t count, Record* spare) {
+__attribute__((noinline)) void Sort(Record* sorted, const T* scores, const uint32_t* indices, size_t count) {
   const auto* bits = reinterpret_cast<const BitsOf<T>*>(scores);
-  if (count <= kMostRanked) {
-    SortByRank<T>(sorted, bits, indices, count);
-  } else {
-    SortByRadix<T>(sorted, bits, indices, count, spare);
+  Ranking ranking;
+  for (size_t first = 0; first < count; first += 32) {
+    for (size_t at = first; at < first + 32; ++at) ranking.Set(at, OrderedScore(bits[at]), at);
   }
+  ranking.ForEachInOrder(count, [=](size_t rank, size_t at) { sorted[rank] = {bits[at], indices[at]}; });
+}
+
+template <typename T>
+void Sort(Proposal<T>* sorted, const Proposal<T>* proposals, size_t count) {
+  Ranking ranking;
+  for (size_t at = 0; at < count; ++at) ranking.Set(at, OrderedScore(ScoreOf<T>(proposals[at])), at);
+  ranking.ForEachInOrder(count, [=](size_t rank, size_t at) { sorted[rank] = proposals[at]; });
 }
 
 }  // namespace mco::compute

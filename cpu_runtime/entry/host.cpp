@@ -19,8 +19,8 @@ void RunKernelIfSupported(uint8_t* const* arguments) {
 
 constexpr Parameter kParameters[] = {MCO_PARAMETERS};
 constexpr Operator kOperator = {
-    MCO_NAME,       kParameters,          MCO_INPUT_COUNT,     MCO_OUTPUT_COUNT, MCO_ATTRIBUTE_COUNT,
-    ge::InferShape, optiling::TilingFunc, RunKernelIfSupported};
+    MCO_NAME,       kParameters,          MCO_INPUT_COUNT,      MCO_OUTPUT_COUNT, MCO_ATTRIBUTE_COUNT,
+    ge::InferShape, optiling::TilingFunc, RunKernelIfSupported, MCO_SOC,          MCO_STRICT};
 
 }  // namespace
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "ascendc/arithmetic.h"
+#include "ascendc/cast.h"
 #include "ascendc/compare.h"
 #include "ascendc/copy.h"
+#include "ascendc/cores.h"
+#include "ascendc/debug.h"
 #include "ascendc/fill.h"
 #include "ascendc/gather.h"
-#include "ascendc/language.h"
+#include "ascendc/library.h"
 #include "ascendc/pipe.h"
+#include "ascendc/reduce.h"
 #include "ascendc/sort.h"
-#include "ascendc/sync.h"
-#include "ascendc/tensor.h"

@@ -12,21 +12,35 @@ class TPipe;
 
 namespace mco {
 
+namespace checks {
+class Core;
+}
+
+enum class Atomic : uint8_t { kNone, kAdd, kMax, kMin };
+
 struct Block {
   uint32_t index = 0, count = 0;
   uint64_t tiling_key = 0;
   uint8_t* ub = nullptr;
   size_t ub_bytes = 0;
   AscendC::TPipe* pipe = nullptr;
-  uint16_t merged_counts[4] = {};  // for GetMrgSortResult
+  checks::Core* checker = nullptr;
+  // The core's registers.
+  uint16_t merged_counts[4] = {};
+  uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};
+  bool mask_counts_elements = false;
+  Atomic atomic = Atomic::kNone;
 };
 
 MCO_EXPORT Block& CurrentBlock();
 
-// Ends the launch with a message in printf's format.
-[[noreturn]] MCO_EXPORT void FailBlock(const char* format, ...) __attribute__((format(printf, 1, 2), cold));
+// Blocks signal each other on channels. A block's nth Await on a channel waits for the nth Post of `posters` blocks.
+// Both return a number for that meeting, but Await returns 0 if it would wait for ever.
+MCO_EXPORT uint64_t Post(uint32_t channel);
+MCO_EXPORT uint64_t Await(uint32_t channel, uint32_t posters);
 
-// Suspends this block until every block has called it.
-MCO_EXPORT void WaitForAllBlocks();
+// Held around an atomic copy.
+MCO_EXPORT void LockGlobalMemory();
+MCO_EXPORT void UnlockGlobalMemory();
 
 }  // namespace mco

@@ -26,8 +26,7 @@ Call InferRequest(const Operator& op, const int64_t* request) {
 template <typename Work>
 Fault Reported(Work work) {
   try {
-    work();
-    return Fault::kNone;
+    return work();
   } catch (const Error& error) {
     last_error = error.what();
     return error.fault();
@@ -49,6 +48,7 @@ MCO_EXPORT Fault mco_infer(const Operator* op, const int64_t* request, int64_t* 
       *shapes++ = shape.GetDimNum();
       for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) *shapes++ = shape[axis];
     }
+    return Fault::kNone;
   });
 }
 
@@ -56,6 +56,9 @@ MCO_EXPORT Fault mco_run(const Operator* op, const int64_t* request, void* const
   return Reported([&] {
     Call call = InferRequest(*op, request);
     RunCall(*op, call, tensors);
+    if (call.warnings.empty()) return Fault::kNone;
+    last_error = call.warnings;
+    return Fault::kWarning;
   });
 }
 

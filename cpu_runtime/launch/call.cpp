@@ -12,6 +12,7 @@ void Named(const Operator& op, Step step) {
   try {
     step();
   } catch (const Error& error) {
+    if (error.names_a_line()) throw;
     throw Error(error.fault(), std::string(op.name) + ": " + error.what());
   } catch (const std::bad_alloc&) {
     throw Error(Fault::kMemory, std::string(op.name) + ": out of memory");
@@ -40,7 +41,7 @@ Tensor Describe(const Parameter& parameter, int rank, const int64_t* dims) {
 
 Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const* input_shapes,
                const int64_t* attributes) {
-  Call call{op.name, {}, {}, {attributes, op.attribute_count}, {}};
+  Call call{op.name, {}, {}, {attributes, op.attribute_count}, {}, {}};
   Named(op, [&] {
     call.inputs.reserve(op.input_count);
     call.outputs.reserve(op.output_count);

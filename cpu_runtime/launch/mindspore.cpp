@@ -1,5 +1,7 @@
 #include "launch/mindspore.h"
 
+#include <cstdio>
+
 #include "launch/call.h"
 
 namespace mco {
@@ -64,6 +66,7 @@ void RunForMindSpore(const Operator& op, int tensor_count, void* const* tensors,
                                     " with another shape than InferShape gives");
   }
   RunCall(op, call, tensors);
+  std::fputs(call.warnings.c_str(), stderr);
 }
 
 }  // namespace mco

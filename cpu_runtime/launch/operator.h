@@ -17,6 +17,10 @@ struct Operator {
   ge::graphStatus (*infer_shape)(gert::InferShapeContext*);
   ge::graphStatus (*tile)(gert::TilingContext*);
   void (*kernel)(uint8_t* const* arguments);  // inputs, outputs, workspace, tiling
+  // For the checked backend.
+  const char* soc;
+  bool strict;
+  bool writes_inputs = false;
 };
 
 }  // namespace mco

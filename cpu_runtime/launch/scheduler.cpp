@@ -1,16 +1,19 @@
-// A launch is a series of rounds. In each, every block runs until it ends or reaches SyncAll.
+// A launch is a series of rounds. In each, every block runs until it ends or has to wait for another.
 #include "launch/scheduler.h"
+
+#include <sched.h>
 
 #include <atomic>
 #include <cfenv>
-#include <cstdarg>
-#include <cstdio>
 #include <exception>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "launch/block.h"
+#include "launch/error.h"
 #include "launch/fiber.h"
 #include "launch/pool.h"
 
@@ -21,13 +24,17 @@ namespace {
 constexpr size_t kUbSpareBytes = 512;
 constexpr size_t kMostSpareCores = 16;
 
+class Schedule;
+
 // What a block needs while it runs or is suspended.
 struct Core {
   explicit Core(size_t ub_bytes) : ub(ub_bytes + kUbSpareBytes) {}
   Pages ub;
   Fiber fiber;
   Block block;
-  bool on_fiber = false, cancelled = false;
+  Schedule* schedule = nullptr;
+  std::map<uint32_t, uint32_t> posts, waits;  // how many on each channel
+  bool on_fiber = false;
 };
 
 thread_local Core* current_core = nullptr;
@@ -64,11 +71,12 @@ class Schedule {
 
   void Run(int threads) {
     RunOnThreads(threads, [this] { Guarded(0, [this] { StartBlocks(); }); });
-    while (!suspended_.empty()) {
-      if (suspended_.size() < grid_.block_count && !failure_) failure_ = BarrierNotReached();
+    for (bool first = true; !suspended_.empty(); first = false) {
+      // After a round in which nothing was posted, no block has anything new to see.
+      stuck_ = !std::exchange(posted_, false) && !first;
+      cancelled_ = failure_ != nullptr;
       std::vector<std::unique_ptr<Core>> resuming = std::move(suspended_);
       suspended_.clear();
-      for (const auto& core : resuming) core->cancelled = failure_ != nullptr;
       std::atomic<size_t> next{0};
       RunOnThreads(threads, [&] {
         for (size_t at; (at = next++) < resuming.size();) {
@@ -78,7 +86,23 @@ class Schedule {
         }
       });
     }
+    current_core = nullptr;
     if (failure_) std::rethrow_exception(failure_);
+  }
+
+  void Post(uint64_t meeting) {
+    const std::lock_guard lock(mutex_);
+    ++arrivals_[meeting];
+    posted_ = true;
+  }
+
+  bool Await(Core& core, uint64_t meeting, uint32_t posters) {
+    for (bool resumed = false;; resumed = true) {
+      if (const std::lock_guard lock(mutex_); arrivals_[meeting] >= posters) return true;
+      if (!core.on_fiber || (resumed && stuck_)) return false;
+      core.fiber.Suspend();
+      if (cancelled_) throw Cancelled();
+    }
   }
 
  private:
@@ -86,7 +110,7 @@ class Schedule {
     while (next_block_ < grid_.block_count) {
       std::unique_ptr<Core> core = TakeCore(grid_.ub_bytes);
       current_core = core.get();
-      core->cancelled = false;
+      core->schedule = this;
       core->on_fiber = grid_.block_count > 1;
       // The body outlives this frame when it suspends, so it is a member.
       core->on_fiber ? core->fiber.Start(run_unclaimed_blocks_) : run_unclaimed_blocks_();
@@ -99,6 +123,8 @@ class Schedule {
     const DefaultFloatingPoint floating_point;
     for (uint64_t index; (index = next_block_++) < grid_.block_count;) {
       core.block = {static_cast<uint32_t>(index), grid_.block_count, grid_.tiling_key, core.ub.data(), grid_.ub_bytes};
+      core.posts.clear();
+      core.waits.clear();
       Guarded(core.block.index, kernel_);
     }
   }
@@ -121,13 +147,8 @@ class Schedule {
       if (failure_ && failed_block_ < block) return;
       failure_ = std::current_exception();
       failed_block_ = block;
+      next_block_ = grid_.block_count;
     }
-  }
-
-  std::exception_ptr BarrierNotReached() const {
-    return std::make_exception_ptr(Error(Fault::kKernel, "SyncAll would hang: only " +
-                                                             std::to_string(suspended_.size()) + " of " +
-                                                             std::to_string(grid_.block_count) + " blocks reach it"));
   }
 
   struct Body {
@@ -141,9 +162,13 @@ class Schedule {
   std::atomic<uint64_t> next_block_{0};
   std::mutex mutex_;
   std::vector<std::unique_ptr<Core>> suspended_;
+  std::map<uint64_t, uint32_t> arrivals_;
+  bool posted_ = false, stuck_ = false, cancelled_ = false;
   std::exception_ptr failure_;
   uint32_t failed_block_ = 0;
 };
+
+std::atomic_flag global_memory_locked = ATOMIC_FLAG_INIT;
 
 }  // namespace
 
@@ -153,20 +178,24 @@ void RunBlocks(const Grid& grid, int threads, FunctionRef kernel) {
 
 Block& CurrentBlock() { return current_core->block; }
 
-void FailBlock(const char* format, ...) {
-  char text[512];
-  va_list arguments;
-  va_start(arguments, format);
-  std::vsnprintf(text, sizeof(text), format, arguments);
-  va_end(arguments);
-  throw Error(Fault::kKernel, std::string(text) + " [block " + std::to_string(CurrentBlock().index) + "]");
+bool InsideBlock() { return current_core != nullptr; }
+
+uint64_t Post(uint32_t channel) {
+  const uint64_t meeting = uint64_t{channel} << 32 | ++current_core->posts[channel];
+  current_core->schedule->Post(meeting);
+  return meeting;
 }
 
-void WaitForAllBlocks() {
+uint64_t Await(uint32_t channel, uint32_t posters) {
   Core& core = *current_core;  // read before suspending, since another thread may resume it
-  if (!core.on_fiber) return;
-  core.fiber.Suspend();
-  if (core.cancelled) throw Cancelled();
+  const uint64_t meeting = uint64_t{channel} << 32 | ++core.waits[channel];
+  return core.schedule->Await(core, meeting, posters) ? meeting : 0;
 }
+
+void LockGlobalMemory() {
+  while (global_memory_locked.test_and_set(std::memory_order_acquire)) sched_yield();
+}
+
+void UnlockGlobalMemory() { global_memory_locked.clear(std::memory_order_release); }
 
 }  // namespace mco

@@ -17,4 +17,7 @@ struct Grid {
 // Calls `kernel` once for each block, which it finds in CurrentBlock(). Throws what the lowest failing block threw.
 void RunBlocks(const Grid& grid, int threads, FunctionRef kernel);
 
+// Whether this thread is running one.
+bool InsideBlock();
+
 }  // namespace mco

@@ -15,6 +15,8 @@ MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(
 // The instructions return their second operand for NaN. Where the first is NaN, all ones are NaN too.
 MCO_INLINE Floats Max(Floats a, Floats b) { return _mm256_or_ps(_mm256_max_ps(a, b), BitCast<Floats>(a != a)); }
 MCO_INLINE Floats Min(Floats a, Floats b) { return _mm256_or_ps(_mm256_min_ps(a, b), BitCast<Floats>(a != a)); }
+MCO_INLINE Doubles Higher(Doubles a, Doubles b) { return _mm256_max_pd(a, b); }
+MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return _mm256_min_pd(a, b); }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return _mm256_min_ps(high, _mm256_max_ps(low, x)); }
 
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return _mm256_rcp_ps(x); }

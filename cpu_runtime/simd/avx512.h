@@ -11,6 +11,8 @@ MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(
 // The instructions return their second operand for NaN, so only the first needs a test.
 MCO_INLINE Floats Max(Floats a, Floats b) { return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b); }
 MCO_INLINE Floats Min(Floats a, Floats b) { return _mm512_mask_min_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b); }
+MCO_INLINE Doubles Higher(Doubles a, Doubles b) { return _mm512_max_pd(a, b); }
+MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return _mm512_min_pd(a, b); }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return _mm512_min_ps(high, _mm512_max_ps(low, x)); }
 
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return _mm512_rcp14_ps(x); }

@@ -21,6 +21,8 @@ using generic::Widen;
 MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
 MCO_INLINE Floats Max(Floats a, Floats b) { return vmaxq_f32(a, b); }
 MCO_INLINE Floats Min(Floats a, Floats b) { return vminq_f32(a, b); }
+MCO_INLINE Doubles Higher(Doubles a, Doubles b) { return vmaxq_f64(a, b); }
+MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return vminq_f64(a, b); }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return Min(Max(x, low), high); }
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return vrecpeq_f32(x); }
 MCO_INLINE Floats FromHalf(Halfwords h) { return vcvt_f32_f16(vreinterpret_f16_u16(h)); }

@@ -4,6 +4,7 @@
 //
 //   MulAdd(a, b, c)            a * b + c, rounded once or twice
 //   Max(a, b), Min(a, b)       NaN if either is NaN
+//   Higher(a, b), Lower(a, b)  of doubles that are not NaN
 //   Clamp(x, low, high)        NaN stays NaN; the bounds are not NaN
 //   ReciprocalEstimate(x)      relative error at most 2^-8 where x and 1 / x are normal
 //   ScaleByPowerOfTwo(x, n)    x * 2^n rounded once, for x in [0.5, 2] and whole n in [-160, 160]

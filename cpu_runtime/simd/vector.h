@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #define MCO_INLINE inline __attribute__((always_inline))
 
@@ -31,6 +32,9 @@ using Floats = Vector<float>;
 using Ints = Vector<int32_t>;
 using Words = Vector<uint32_t>;
 using Halfwords = Vector<uint16_t>;
+// One register of them, so half as many lanes.
+typedef double Doubles __attribute__((vector_size(kLanes * sizeof(float))));
+constexpr int kDoubleLanes = kLanes / 2;
 
 // One bit for each lane, lane 0 lowest.
 using LaneBits = uint32_t;
@@ -60,6 +64,17 @@ template <typename T>
 MCO_INLINE Vector<T> LaneIndices() {
   static constexpr T kIndices[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return Load<Vector<T>>(kIndices);
+}
+
+// Lane i is lane kFrom[i] of a and b together.
+template <int... kFrom>
+MCO_INLINE Doubles Shuffle(Doubles a, Doubles b) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, kFrom...);
+#else
+  typedef int64_t Order __attribute__((vector_size(sizeof(Doubles))));
+  return __builtin_shuffle(a, b, Order{kFrom...});
+#endif
 }
 
 }  // namespace simd

@@ -7,7 +7,6 @@ from typing import Any
 
 import mindspore as ms
 from mindspore import nn, ops
-from mindspore.common.api import _pynative_executor
 
 from ms_custom_ops._arrays import array_function
 from ms_custom_ops._backends import COMPILED_BACKENDS
@@ -16,8 +15,10 @@ from ms_custom_ops._mindspore.arguments import backend_for, not_a_tensor, plain_
 from ms_custom_ops._spec import SIZE
 
 try:
+    from mindspore.graph.api import _pynative_executor
     from mindspore.graph.jit_context import jit_context
-except ImportError:  # before MindSpore 2.8
+except ImportError:  # before MindSpore 2.9
+    from mindspore.common.api import _pynative_executor
     from mindspore.common.jit_context import jit_context
 
 is_recording = _pynative_executor.requires_grad

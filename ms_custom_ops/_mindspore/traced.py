@@ -67,7 +67,7 @@ def apply_by_name(key: str, backend: str | None, positional: Any, named: Any) ->
 def _carrier(size: Any) -> ms.Tensor:
     """The shape of this empty tensor is how a size reaches shape inference. The second half lets that refuse -1."""
     count = int(size.reshape(())) if isinstance(size, ms.Tensor) else size
-    negative = count * int(count < 0)  # min() would be left to the Python interpreter, and lose its type
+    negative = -count * (count // 2**62)  # min() would be left to the Python interpreter, and lose its type
     return ops.zeros((count - negative, -negative), ms.int8)
 
 

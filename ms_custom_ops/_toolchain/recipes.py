@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import os
 import platform
 from dataclasses import dataclass
 from pathlib import Path
 
 from ms_custom_ops import _paths
 from ms_custom_ops._dtypes import DTYPES
+from ms_custom_ops._socs import Rules, choose_rules
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._toolchain.compiler import configured_flags
 from ms_custom_ops._toolchain.isa import InstructionSet
@@ -17,18 +19,20 @@ from ms_custom_ops._toolchain.sources import digest_sources
 
 _COMPILE_FLAGS = (
     "-std=c++17",
-    "-O2",
     "-fPIC",
     "-fvisibility=hidden",
     "-ffp-contract=off",  # a Mul and then an Add round twice on the device too
     "-fno-strict-aliasing",  # ReinterpretCast views one buffer as several types
+    "-fwrapv",  # integer vector instructions wrap around
+    "-fno-math-errno",
     "-D_GLIBCXX_USE_CXX11_ABI=0",  # MindSpore's strings
 )
+_BACKEND_FLAGS = {"cpu": ("-O2",), "checked": ("-O1", "-g", "-DMCO_CHECKED")}
 # MindSpore closes a library with its graph, while the pool's threads are still in it.
 LINK_FLAGS = ("-shared", "-pthread", "-Wl,-z,nodelete", "-Wl,-rpath,$ORIGIN")
 
 _RUNTIME_FOLDERS = (_paths.RUNTIME, _paths.RUNTIME / "include")
-_LAUNCH_SOURCES = ("call", "c_interface", "fiber", "mindspore", "pool", "scheduler")
+_LAUNCH_SOURCES = ("call", "c_interface", "fiber", "finding", "mindspore", "pool", "scheduler")
 
 
 @dataclass(frozen=True)
@@ -68,19 +72,25 @@ class Recipe:
 
 
 def runtime_recipe(backend: str) -> Recipe:
-    # One unit, since most of the time goes on the standard library's headers.
+    # Few units, since most of the time goes on the standard library's headers.
     sources = tuple(_paths.RUNTIME / f"launch/{name}.cpp" for name in (*_LAUNCH_SOURCES, backend))
-    unit = Unit(sources, _RUNTIME_FOLDERS, (*_COMPILE_FLAGS, *configured_flags()))
-    return Recipe(f"the {backend} runtime", f"libmco_runtime-{backend}", (unit,), (*LINK_FLAGS, *configured_flags()))
+    groups = [sources, tuple(sorted(_paths.RUNTIME.glob("checks/*.cpp")))][: 2 if backend == "checked" else 1]
+    units = tuple(Unit(group, _RUNTIME_FOLDERS, (*_COMPILE_FLAGS, "-O2", *configured_flags())) for group in groups)
+    return Recipe(f"the {backend} runtime", f"libmco_runtime-{backend}", units, (*LINK_FLAGS, *configured_flags()))
 
 
-def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet) -> Recipe:
+def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet, rules: Rules | None = None) -> Recipe:
+    """`rules` are for the checked backend, and by default come from the environment."""
+    is_checked = backend == "checked"
+    rules = (rules or choose_rules()) if is_checked else Rules()
     own = (spec.kernel.parent, spec.host.parent, spec.folder)
     # The twins come first, and so take the place of the device's files of the same names.
-    folders = tuple(
-        dict.fromkeys((_paths.RUNTIME / "twins", *_RUNTIME_FOLDERS, *own, _paths.KERNELS, _paths.OPERATORS))
-    )
-    flags = (*_COMPILE_FLAGS, *_macros(spec, dtype))
+    twins = () if is_checked else (_paths.RUNTIME / "twins",)
+    folders = tuple(dict.fromkeys((*twins, *_RUNTIME_FOLDERS, *own, _paths.KERNELS, _paths.OPERATORS)))
+    flags = (*_COMPILE_FLAGS, *_BACKEND_FLAGS[backend], *_macros(spec, dtype), *_rule_macros(rules))
+    if is_checked:  # findings name the files, so a copy of them elsewhere needs its own library
+        flags += (f"-DMCO_LOCATION={hashlib.sha256(os.fsencode(repr(folders))).hexdigest()[:16]}",)
+    variant = f"checked_{rules.soc}{'_strict' * rules.strict}" if is_checked else backend
     kernel = Unit(
         (spec.kernel, _paths.RUNTIME / "entry/kernel.cpp"), folders, (*flags, *isa.flags, *configured_flags())
     )
@@ -88,8 +98,8 @@ def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet) -
         (spec.host, _paths.RUNTIME / "entry/host.cpp"), folders, (*flags, *isa.guard_flags, *configured_flags())
     )
     return Recipe(
-        f"{spec.name} ({dtype}, {backend}, {isa.name})",
-        f"{spec.name}-{dtype}-{backend}-{isa.name}",
+        f"{spec.name} ({dtype}, {variant.replace('_', ' ')}, {isa.name})",
+        f"{spec.name}-{dtype}-{variant}-{isa.name}",
         (kernel, host),
         (*LINK_FLAGS, *configured_flags()),
         runtime_recipe(backend),
@@ -99,6 +109,11 @@ def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet) -
 def aot_function(spec: Spec) -> str:
     """The function that ops.Custom is told to call."""
     return f"Run{spec.type}"
+
+
+def _rule_macros(rules: Rules) -> list[str]:
+    architecture = 200 if rules.is_310p else 220
+    return [f'-DMCO_SOC="{rules.soc}"', f"-DMCO_STRICT={int(rules.strict)}", f"-D__CCE_AICORE__={architecture}"]
 
 
 def _macros(spec: Spec, dtype: str) -> list[str]:

@@ -1,0 +1,156 @@
+// Bounds and races: what is asked of every access to memory.
+#include <cstring>
+
+#include "checks/device.h"
+
+namespace mco::checks {
+
+const char* PipeName(Pipe pipe) {
+  constexpr const char* kNames[] = {"scalar pipe", "vector pipe", "MTE2", "MTE3"};
+  return kNames[Index(pipe)];
+}
+
+std::string EventName(Pipe from, Pipe to) {
+  constexpr const char* kNames[] = {"S", "V", "MTE2", "MTE3"};
+  return std::string("HardEvent::") + kNames[Index(from)] + "_" + kNames[Index(to)];
+}
+
+std::string Mention(Place place, Place here) {
+  const bool same_file = here.file && std::strcmp(place.file, here.file) == 0;
+  return (same_file ? "line " : std::string(place.file) + ":") + std::to_string(place.line);
+}
+
+std::string Core::Describe(const Buffer& buffer, uintptr_t begin, uintptr_t end) const {
+  const bool is_local = buffer.role == Role::kUnified;
+  const auto base = reinterpret_cast<intptr_t>(is_local ? ub.data : buffer.data);
+  const std::string range = std::to_string(intptr_t(begin) - base) + ".." + std::to_string(intptr_t(end) - base);
+  return is_local ? "UB bytes " + range : "bytes " + range + " of " + buffer.name;
+}
+
+void Core::RequireInside(const Access& access, const Operand& operand, size_t bytes) const {
+  const Buffer* const buffer = operand.origin.buffer;
+  if (buffer == nullptr) {
+    Report(access.place, Kind::kOutOfBounds, "Call SetGlobalBuffer with one of the kernel's arguments, or InitBuffer",
+           "%s got %s, which is in no memory of the device", access.name, operand.name);
+  }
+  if (operand.origin.lease != buffer->lease) {
+    Report(access.place, Kind::kUseAfterFree, "Free a tensor after its last use", "%s got %s, which %s at %s gave up",
+           access.name, operand.name, buffer->ended_by, Mention(buffer->ended, access.place).c_str());
+  }
+  const int64_t offset = static_cast<const uint8_t*>(operand.address) - buffer->data;
+  // With no DataCopyPad, the 310P reads a tensor's last block whole. Its allocations are padded.
+  const bool may_round_up = device.soc.is_310p && !access.writes && access.pipe == Pipe::kMte2;
+  const size_t size = buffer->bytes + (may_round_up ? 31 : 0);
+  if (offset < 0 || bytes > size || static_cast<size_t>(offset) > size - bytes) {
+    const bool is_local = buffer->role == Role::kUnified;
+    const std::string name =
+        buffer->made.file ? "the buffer from " + Mention(buffer->made, access.place) : buffer->name;
+    Report(
+        access.place, Kind::kOutOfBounds,
+        is_local ? "Give InitBuffer more bytes, or shorten the count" : "Check the offset, and the last tile's length",
+        "%s %s %s as bytes %lld..%lld of %s, which has %zu", access.name, access.writes ? "writes" : "reads",
+        operand.name, static_cast<long long>(offset), static_cast<long long>(offset + bytes), name.c_str(),
+        buffer->bytes);
+  }
+}
+
+void Core::Touch(const Access& access, const Operand& operand, size_t bytes) {
+  RequireInside(access, operand, bytes);
+  const Buffer& buffer = *operand.origin.buffer;
+  const auto begin = reinterpret_cast<uintptr_t>(operand.address), end = begin + bytes;
+  if (buffer.role == Role::kInput) {
+    if (!access.writes) return;
+    Report(access.place, Kind::kWriteToInput, "Write to an output, or to the workspace", "%s writes %s, an input",
+           access.name, Describe(buffer, begin, end).c_str());
+  }
+  const bool is_local = buffer.role == Role::kUnified;
+  (is_local ? local : device.global)
+      .Record(access, begin, end, [&](const Access& earlier, uintptr_t from, uintptr_t to) {
+        if (!IsOrdered(earlier, access)) ReportRace(access, earlier, Describe(buffer, from, to));
+      });
+  if (!is_local) CheckCacheLines(access, buffer, begin, end);
+}
+
+bool Core::IsOrdered(const Access& earlier, const Access& access) {
+  if (earlier.block != block) return !known_epochs.empty() && known_epochs[earlier.block] > earlier.epoch;
+  uint64_t& finished = known[Index(access.pipe)][Index(earlier.pipe)];
+  const bool same_pipe = earlier.pipe == access.pipe;
+  if (finished >= earlier.serial) return true;
+  if (same_pipe && (access.pipe == Pipe::kScalar || access.serial == earlier.serial)) return true;
+  // The vendor's compiler adds these waits itself.
+  const bool is_automatic =
+      same_pipe ? access.pipe == Pipe::kVector : access.pipe == Pipe::kScalar || earlier.pipe == Pipe::kScalar;
+  if (is_automatic && !device.strict) finished = earlier.serial;
+  return finished >= earlier.serial;
+}
+
+void Core::ReportRace(const Access& access, const Access& earlier, const std::string& bytes) const {
+  const char* const verb = access.writes ? "writes" : "reads";
+  const char* const earlier_verb = earlier.writes ? "writing" : "reading";
+  const std::string where = Mention(earlier.place, access.place);
+  if (earlier.block != block) {
+    Report(access.place, Kind::kRace, "Give each block its own part of the tensor, or put SyncAll between the two",
+           "%s %s %s that %s at %s, in block %u, may be %s at the same time", access.name, verb, bytes.c_str(),
+           earlier.name, where.c_str(), earlier.block, earlier_verb);
+  }
+  constexpr const char* kBarriers[] = {"", "PIPE_V", "PIPE_MTE2", "PIPE_MTE3"};
+  std::string fix = "set and wait for " + EventName(earlier.pipe, access.pipe);
+  const auto is = [&](Pipe from, Pipe to) { return earlier.pipe == from && access.pipe == to; };
+  if (earlier.pipe == access.pipe) {
+    fix = std::string("Put PipeBarrier<") + kBarriers[Index(access.pipe)] + ">() between the two";
+  } else if (is(Pipe::kMte2, Pipe::kVector) || is(Pipe::kVector, Pipe::kMte3)) {
+    fix = "Pass the tensor through EnQue/DeQue, or " + fix;
+  } else if (is(Pipe::kVector, Pipe::kMte2) || is(Pipe::kMte3, Pipe::kVector)) {
+    fix = "Pass the tensor through FreeTensor/AllocTensor, or " + fix;
+  } else {
+    fix[0] = 'S';
+  }
+  Report(access.place, Kind::kRace, fix.c_str(), "%s (%s) %s %s that %s at %s (%s) may still be %s", access.name,
+         PipeName(access.pipe), verb, bytes.c_str(), earlier.name, where.c_str(), PipeName(earlier.pipe), earlier_verb);
+}
+
+// A scalar write stays in its core's cache, and later the whole line is written back over whatever else is there.
+void Core::CheckCacheLines(const Access& access, const Buffer& buffer, uintptr_t begin, uintptr_t end) {
+  const uintptr_t first_line = begin / kCacheLineBytes * kCacheLineBytes;
+  const bool is_scalar = access.pipe == Pipe::kScalar;
+  const auto shared = [&](const Access& other, uintptr_t line) {
+    Report(access.place, Kind::kRace, "Give each block whole lines of 64 bytes, or write through DataCopyPad",
+           "%s and %s at %s, in block %u, both write into one cache line, %s, which a scalar write overwrites whole",
+           access.name, other.name, Mention(other.place, access.place).c_str(), other.block,
+           Describe(buffer, line, line + kCacheLineBytes).c_str());
+  };
+  const auto stale = [&](const Access& write, uintptr_t line) {
+    Report(access.place, Kind::kRace, "Call DataCacheCleanAndInvalid after the scalar write",
+           "%s %s %s, while %s at %s, in block %u, may still be in that core's cache", access.name,
+           access.writes ? "writes" : "reads",
+           Describe(buffer, std::max(line, begin), std::min(line + kCacheLineBytes, end)).c_str(), write.name,
+           Mention(write.place, access.place).c_str(), write.block);
+  };
+  for (auto at = device.scalar_lines.lower_bound(first_line); at != device.scalar_lines.end() && at->first < end;
+       ++at) {
+    const auto& [line, write] = *at;
+    if (write.block == block ? is_scalar || write.epoch != kNotFlushed : IsOrdered(write, access)) continue;
+    if (access.writes) write.block == block ? stale(write, line) : shared(write, line);
+    device.global.ForEachWrite(std::max(line, begin), std::min(line + kCacheLineBytes, end),
+                               [&, line = line](const Access& last) {
+                                 if (last.pipe == Pipe::kScalar) stale(last, line);
+                               });
+  }
+  if (!is_scalar || !access.writes) return;
+  device.global.ForEachWrite(first_line, first_line + kCacheLineBytes, [&](const Access& other) {
+    if (other.block != block && !IsOrdered(other, access)) shared(other, first_line);
+  });
+  device.scalar_lines[first_line] = access;
+  device.scalar_lines[first_line].epoch = kNotFlushed;
+}
+
+void CleanCache(const void* line_or_null) {
+  Core& core = CurrentCore();
+  auto& lines = core.device.scalar_lines;
+  const uintptr_t line = reinterpret_cast<uintptr_t>(line_or_null) / kCacheLineBytes * kCacheLineBytes;
+  for (auto at = lines.lower_bound(line); at != lines.end() && (line == 0 || at->first == line); ++at) {
+    if (at->second.block == core.block && at->second.epoch == kNotFlushed) at->second.epoch = core.epoch;
+  }
+}
+
+}  // namespace mco::checks

@@ -1,0 +1,130 @@
+// Buffers and queues in the Unified Buffer, and the tensors that are cut from them.
+#include <cstring>
+#include <utility>
+
+#include "checks/device.h"
+
+namespace mco::checks {
+namespace {
+
+constexpr size_t kMostBuffers = 64, kMostBuffersPerPosition = 8;
+
+void Poison(uint8_t* data, size_t bytes) {
+  std::memset(data, kPoison, bytes);
+  MarkGarbage(data, bytes, true);
+}
+
+Buffer& AddBuffer(Core& core, Place place, uint8_t* data, size_t bytes) {
+  size_t live = 0;
+  for (const Buffer& buffer : core.buffers) live += buffer.data != nullptr;
+  if (live == kMostBuffers) {
+    Report(place, Kind::kLimit, "Cut several tensors from one TBuf",
+           "InitBuffer makes more than the %zu buffers that a kernel may have", kMostBuffers);
+  }
+  Poison(data, bytes);
+  core.ub_used_bytes = data + bytes - core.ub.data;
+  if (Trace* trace = core.device.trace) trace->peak_ub_bytes = std::max(trace->peak_ub_bytes, core.ub_used_bytes);
+  return core.buffers.emplace_back(Buffer{"", Role::kUnified, data, bytes, place});
+}
+
+Queue::Slot& HeldSlot(const char* name, Place place, Queue* queue, int slot, Origin origin) {
+  Queue::Slot& held = queue->slots[slot];
+  CurrentCore().RequireInside({name, place}, {"a tensor", held.buffer->data, origin}, 0);
+  if (held.state == Queue::Slot::kEnqueued) {
+    Report(place, Kind::kUseAfterFree, "Take it out with DeQue first",
+           "%s got a tensor that EnQue at %s put in the queue", name, Mention(held.since, place).c_str());
+  }
+  return held;
+}
+
+}  // namespace
+
+void ViewGlobal(Origin& origin, const void* address) { origin = {CurrentCore().device.memory.Find(address), 0}; }
+
+void ViewWholeUb(Origin& origin) {
+  Core& core = CurrentCore();
+  if (!std::exchange(core.is_ub_managed_by_hand, true)) {
+    Poison(core.ub.data + core.ub_used_bytes, core.ub.bytes - core.ub_used_bytes);
+  }
+  origin = {&core.ub, 0};
+}
+
+void ViewBuffer(Place place, Origin origin, size_t offset, size_t bytes) {
+  const uint8_t* const data = origin.buffer ? origin.buffer->data + offset : nullptr;
+  CurrentCore().RequireInside({"TBuf::Get", place}, {"its tensor", data, origin}, bytes);
+}
+
+void Escape(Origin origin) {
+  if (origin.buffer && origin.buffer->data) MarkGarbage(origin.buffer->data, origin.buffer->bytes, false);
+}
+
+void InitBuffer(Place place, Origin& origin, uint8_t* data, size_t bytes) {
+  origin = {&AddBuffer(CurrentCore(), place, data, bytes), 0};
+}
+
+void ResetBuffers(Place place) {
+  Core& core = CurrentCore();
+  core.RequireNothingPending();
+  for (Buffer& buffer : core.buffers) {
+    if (buffer.data != nullptr)
+      buffer = {"", Role::kUnified, nullptr, 0, buffer.made, buffer.lease + 1, "TPipe::Reset", place};
+  }
+  core.ub_used_bytes = 0;
+  core.known.fill(core.issued);
+}
+
+Queue* InitQueue(Place place, uint8_t* data, size_t bytes, int count, Pipe producer, Pipe consumer) {
+  Core& core = CurrentCore();
+  size_t alike = count;
+  for (const Queue& other : core.queues) {
+    const bool is_live = other.slots[0].buffer->data != nullptr;
+    if (is_live && other.producer == producer && other.consumer == consumer) alike += other.slots.size();
+  }
+  if (alike > kMostBuffersPerPosition && producer != consumer) {
+    Report(place, Kind::kLimit, "Cut several tensors from one queue's buffer, or use a TBuf",
+           "InitBuffer makes %zu queue buffers at one TPosition, which has events for %zu", alike,
+           kMostBuffersPerPosition);
+  }
+  Queue queue{producer, consumer, {}};
+  for (int slot = 0; slot < count; ++slot) queue.slots.push_back({&AddBuffer(core, place, data + slot * bytes, bytes)});
+  return &core.queues.emplace_back(std::move(queue));
+}
+
+void ViewSlot(Origin& origin, Queue* queue, int slot) {
+  Buffer* const buffer = queue->slots[slot].buffer;
+  origin = {buffer, buffer->data ? buffer->lease : buffer->lease - 1};
+}
+
+void Allocate(Place place, Queue* queue, int slot) {
+  Queue::Slot& taken = queue->slots[slot];
+  if (queue->producer != queue->consumer) CurrentCore().Wait(queue->producer, taken.signal);
+  taken.state = Queue::Slot::kHeld;
+  taken.since = place;
+  MarkGarbage(taken.buffer->data, taken.buffer->bytes, true);
+}
+
+void EnQue(Place place, Queue* queue, int slot, Origin origin, int waiting, int depth) {
+  Queue::Slot& held = HeldSlot("EnQue", place, queue, slot, origin);
+  if (waiting >= std::max(depth, 1)) {
+    Report(place, Kind::kLimit, "Call DeQue first, or raise the TQue's second template argument",
+           "EnQue puts %d tensors in a queue of depth %d", waiting + 1, depth);
+  }
+  held = {held.buffer, CurrentCore().Signal(queue->producer), Queue::Slot::kEnqueued, place};
+}
+
+void DeQue(Place place, Queue* queue, int slot) {
+  Queue::Slot& taken = queue->slots[slot];
+  if (queue->producer != queue->consumer) CurrentCore().Wait(queue->consumer, taken.signal);
+  taken.state = Queue::Slot::kHeld;
+  taken.since = place;
+}
+
+void Free(Place place, Queue* queue, int slot, Origin origin) {
+  Queue::Slot& held = HeldSlot("FreeTensor", place, queue, slot, origin);
+  held = {held.buffer, CurrentCore().Signal(queue->consumer), Queue::Slot::kFree, place};
+  ++held.buffer->lease;
+  held.buffer->ended_by = "FreeTensor";
+  held.buffer->ended = place;
+}
+
+}  // namespace mco::checks

@@ -1,0 +1,121 @@
+// The state of one checked launch: the device, and each of its cores.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <set>
+
+#include "checks/history.h"
+#include "checks/memory.h"
+#include "checks/soc.h"
+#include "checks/trace.h"
+#include "launch/block.h"
+
+namespace mco::checks {
+
+constexpr int kPipeCount = 4, kEventIdCount = 8;
+
+// For each pipe, the last of its instructions that is known to have finished.
+using Clock = std::array<uint64_t, kPipeCount>;
+// For each block, how many of its epochs are known to have finished. Empty until blocks signal.
+using Epochs = std::vector<uint32_t>;
+
+struct Device {
+  const Soc& soc;
+  bool strict;  // without the waits that the vendor's compiler adds
+  Memory& memory;
+  uint64_t instruction_budget;  // for each block
+  Trace* trace;
+  History global = {};
+  // A scalar write takes its whole cache line. The line's start maps to the write, whose epoch is that of its flush.
+  std::map<uintptr_t, Access> scalar_lines = {};
+  std::map<uint64_t, Epochs> meetings = {};
+  std::set<std::string> warnings = {};
+  std::set<std::pair<const char*, const char*>> supported = {};  // instructions with types, once looked up
+  Place last_place = {};
+};
+
+struct Queue {
+  struct Slot {
+    Buffer* buffer;
+    Clock signal = {};  // what the next to take it waits for
+    enum { kFree, kHeld, kEnqueued } state = kFree;
+    Place since = {};
+  };
+  Pipe producer, consumer;
+  std::vector<Slot> slots;
+};
+
+class Core {
+ public:
+  Core(Device& device, Buffer& ub, uint32_t block) : device(device), ub(ub), block(block) {}
+
+  // All that `pipe` has been given so far, and all that it waits for.
+  Clock Signal(Pipe pipe);
+  void Wait(Pipe pipe, const Clock& signal);
+  Access Issue(const char* name, Pipe pipe, Place place);
+
+  // Checks an access against the operand's buffer, and against earlier accesses.
+  void Touch(const Access& access, const Operand& operand, size_t bytes);
+  void RequireInside(const Access& access, const Operand& operand, size_t bytes) const;
+  // When the block has ended.
+  void RequireNothingPending() const;
+
+  // "UB bytes 0..4096", or "bytes 0..4096 of y".
+  std::string Describe(const Buffer& buffer, uintptr_t begin, uintptr_t end) const;
+
+  Device& device;
+  Buffer& ub;
+  const uint32_t block;
+
+  Clock issued = {};
+  std::array<Clock, kPipeCount> known = {};  // to each pipe
+  Epochs known_epochs;
+  uint32_t epoch = 0;
+  struct Flag {
+    Clock signal;
+    Place place;
+  };
+  std::optional<Flag> flags[kPipeCount][kPipeCount][kEventIdCount];
+
+  History local;
+  std::deque<Buffer> buffers;
+  std::deque<Queue> queues;
+  size_t ub_used_bytes = 0;
+  bool is_ub_managed_by_hand = false;
+
+  // The instruction that is being described.
+  struct Touched {
+    const char* operand;
+    uintptr_t begin, end;
+    int repeat;
+    bool accumulates;
+  };
+  struct {
+    Access access;
+    Overlap overlap;
+    std::vector<Touched> reads, writes;
+    uintptr_t lowest[2], highest[2];  // of the reads, and of the writes
+    size_t element_count, element_bytes;
+  } current = {};
+
+ private:
+  bool IsOrdered(const Access& earlier, const Access& access);
+  void CheckCacheLines(const Access& access, const Buffer& buffer, uintptr_t begin, uintptr_t end);
+  [[noreturn]] void ReportRace(const Access& access, const Access& earlier, const std::string& bytes) const;
+
+  uint64_t instruction_count_ = 0;
+};
+
+inline Core& CurrentCore() { return *CurrentBlock().checker; }
+
+constexpr int Index(Pipe pipe) { return static_cast<int>(pipe); }
+const char* PipeName(Pipe pipe);
+std::string EventName(Pipe from, Pipe to);
+// "line 33", or with its file if that is not the file of `here`.
+std::string Mention(Place place, Place here);
+
+constexpr uint32_t kNotFlushed = UINT32_MAX;
+constexpr uintptr_t kCacheLineBytes = 64;
+
+}  // namespace mco::checks

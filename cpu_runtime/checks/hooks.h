@@ -1,0 +1,96 @@
+// What kernels call on the checked backend. Each function reports a finding before the fault can do any harm.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "launch/finding.h"
+
+namespace mco::checks {
+
+enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kAll };
+
+struct Buffer;
+struct Queue;
+
+// Which buffer a tensor was cut from, and after which AllocTensor.
+struct Origin {
+  Buffer* buffer = nullptr;
+  uint32_t lease = 0;
+};
+
+struct Operand {
+  const char* name;
+  const void* address;
+  Origin origin;
+};
+
+// Each bit of memory has a shadow this far away, which is 1 while the bit holds garbage.
+MCO_EXPORT extern ptrdiff_t shadow_distance;
+
+template <typename T>
+T* Shadow(const T* address) {
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(address) + shadow_distance);
+}
+
+MCO_EXPORT bool IsGarbage(const void* address, size_t bytes);
+MCO_EXPORT void MarkGarbage(const void* address, size_t bytes, bool is_garbage);
+
+enum class Overlap : uint8_t {
+  kForbidden,
+  kInPlace,  // in each repeat the same elements or none, and no repeat reads what an earlier one wrote
+  kAllowed,
+};
+
+// One instruction on one pipe. Construct it, and then name all that it touches.
+class MCO_EXPORT Instruction {
+ public:
+  static constexpr int kAllRepeats = -1;
+
+  // `type` is looked up with the name in the SoC's table, unless it is null.
+  Instruction(const char* name, const char* type, Pipe pipe, Place place, Overlap overlap = Overlap::kForbidden);
+  ~Instruction();
+  Instruction(const Instruction&) = delete;
+
+  void RequireAligned(const Operand& operand, size_t bytes = 32) const;
+  void RequireWithin(const char* what, int64_t value, int64_t least, int64_t most) const;
+  void RequireDefined(const Operand& operand, size_t bytes) const;
+  // `accumulates` is for the one source that may read what earlier repeats wrote.
+  void Read(const Operand& operand, size_t bytes, int repeat = kAllRepeats, bool accumulates = false);
+  void Write(const Operand& operand, size_t bytes, int repeat = kAllRepeats);
+  // For cost estimates, in elements of this many bytes.
+  void Process(size_t count, size_t element_bytes);
+
+  void RequireCast(const char* from, const char* to, int mode) const;
+  void RequireSelectReserve() const;
+  void Warn(const char* text) const;
+};
+
+MCO_EXPORT void ReadScalar(Place place, const Operand& operand, size_t bytes);
+MCO_EXPORT void WriteScalar(Place place, const Operand& operand, size_t bytes);
+MCO_EXPORT void ReferToScalar(Place place, const Operand& operand, size_t bytes);
+MCO_EXPORT void Peek(Place place, const Operand& operand, size_t bytes);
+MCO_EXPORT void ReadVectorResult(Place place, const char* name);
+MCO_EXPORT void CleanCache(const void* line_or_null);
+
+MCO_EXPORT void ViewGlobal(Origin& origin, const void* address);
+MCO_EXPORT void ViewWholeUb(Origin& origin);
+MCO_EXPORT void ViewBuffer(Place place, Origin origin, size_t offset, size_t bytes);
+MCO_EXPORT void Escape(Origin origin);
+MCO_EXPORT void InitBuffer(Place place, Origin& origin, uint8_t* data, size_t bytes);
+MCO_EXPORT void ResetBuffers(Place place);
+
+MCO_EXPORT Queue* InitQueue(Place place, uint8_t* data, size_t bytes, int count, Pipe producer, Pipe consumer);
+MCO_EXPORT void ViewSlot(Origin& origin, Queue* queue, int slot);
+MCO_EXPORT void Allocate(Place place, Queue* queue, int slot);
+MCO_EXPORT void EnQue(Place place, Queue* queue, int slot, Origin origin, int waiting, int depth);
+MCO_EXPORT void DeQue(Place place, Queue* queue, int slot);
+MCO_EXPORT void Free(Place place, Queue* queue, int slot, Origin origin);
+
+MCO_EXPORT void SetFlag(Place place, Pipe from, Pipe to, int id);
+MCO_EXPORT void WaitFlag(Place place, Pipe from, Pipe to, int id);
+MCO_EXPORT void PipeBarrier(Place place, Pipe pipe);
+MCO_EXPORT void Arrive(const char* name, Place place, uint64_t meeting, Pipe after);
+MCO_EXPORT void Depart(Place place, uint64_t meeting);
+
+}  // namespace mco::checks

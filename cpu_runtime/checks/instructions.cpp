@@ -1,0 +1,194 @@
+// What is asked of one instruction: that the SoC has it, and that its operands are aligned, defined and apart.
+#include <algorithm>
+
+#include "checks/device.h"
+
+namespace mco::checks {
+namespace {
+
+constexpr size_t kRepeatBytes = 256, kSelectReserveBytes = 8 << 10;
+
+std::string Listed(const char* words) {
+  std::string text;
+  for (const char* at = words; *at != '\0'; ++at) text += *at == ' ' ? ", " : std::string(1, *at);
+  return text;
+}
+
+bool MayOverlap(const Core::Touched& read, const Core::Touched& write, const char* name) {
+  const bool is_no_wider = write.end - write.begin <= read.end - read.begin;
+  if (read.repeat < write.repeat) return true;
+  if (read.repeat > write.repeat)
+    return read.accumulates && read.begin == write.begin && HasWord("Add Sub Mul Max Min MulAddDst Axpy", name);
+  const bool stays_behind = read.repeat == Instruction::kAllRepeats && write.begin + kRepeatBytes <= read.begin;
+  return is_no_wider && (read.begin == write.begin || stays_behind);
+}
+
+void NoteAccess(Core& core, const Operand& operand, size_t bytes, int repeat, bool accumulates, bool writes) {
+  if (bytes == 0) return;
+  auto& current = core.current;
+  Access access = current.access;
+  access.writes = writes;
+  access.is_atomic = writes && access.pipe == Pipe::kMte3 && CurrentBlock().atomic != Atomic::kNone;
+  core.Touch(access, operand, bytes);
+  if (current.overlap == Overlap::kAllowed) return;
+  const auto begin = reinterpret_cast<uintptr_t>(operand.address);
+  const Core::Touched touched{operand.name, begin, begin + bytes, repeat, accumulates};
+  if (touched.begin < current.highest[!writes] && current.lowest[!writes] < touched.end) {
+    for (const Core::Touched& other : writes ? current.reads : current.writes) {
+      const Core::Touched &read = writes ? other : touched, &write = writes ? touched : other;
+      if (read.end <= write.begin || write.end <= read.begin) continue;
+      if (current.overlap == Overlap::kInPlace && MayOverlap(read, write, access.name)) continue;
+      Report(access.place, Kind::kOverlap,
+             current.overlap == Overlap::kInPlace ? "Use the very same elements for both, or another buffer"
+                                                  : "Use another buffer",
+             "%s reads %s from %s, and writes %s to %s", access.name, read.operand,
+             core.Describe(core.ub, read.begin, read.end).c_str(), write.operand,
+             core.Describe(core.ub, write.begin, write.end).c_str());
+    }
+  }
+  (writes ? current.writes : current.reads).push_back(touched);
+  current.lowest[writes] = std::min(current.lowest[writes], touched.begin);
+  current.highest[writes] = std::max(current.highest[writes], touched.end);
+}
+
+void RequireSupport(Device& device, const char* name, const char* type, Place place) {
+  if (device.supported.count({name, type}) != 0) return;
+  const char* const types = device.soc.TypesOf(name);
+  if (types == nullptr) {
+    Report(place, Kind::kUnsupported, "docs/ascend-c.md says what each SoC has", "%s has no %s", device.soc.name, name);
+  }
+  if (*types != '\0' && !HasWord(types, type)) {
+    Report(place, Kind::kUnsupported, "Cast to a type that it takes", "on %s, %s does not take %s, only %s",
+           device.soc.name, name, type, Listed(types).c_str());
+  }
+  device.supported.insert({name, type});
+}
+
+}  // namespace
+
+Instruction::Instruction(const char* name, const char* type, Pipe pipe, Place place, Overlap overlap) {
+  Core& core = CurrentCore();
+  if (type != nullptr) RequireSupport(core.device, name, type, place);
+  auto& current = core.current;
+  current.access = core.Issue(name, pipe, place);
+  current.overlap = overlap;
+  current.reads.clear();
+  current.writes.clear();
+  current.lowest[0] = current.lowest[1] = UINTPTR_MAX;
+  current.highest[0] = current.highest[1] = 0;
+  current.element_count = current.element_bytes = 0;
+}
+
+Instruction::~Instruction() {
+  Core& core = CurrentCore();
+  const Access& access = core.current.access;
+  if (core.device.trace == nullptr) return;
+  core.device.trace->Add(core.block, access.pipe, access.name, access.place, core.current.element_count,
+                         core.current.element_bytes, core.known[Index(access.pipe)].data());
+}
+
+void Instruction::Read(const Operand& operand, size_t bytes, int repeat, bool accumulates) {
+  NoteAccess(CurrentCore(), operand, bytes, repeat, accumulates, false);
+}
+
+void Instruction::Write(const Operand& operand, size_t bytes, int repeat) {
+  NoteAccess(CurrentCore(), operand, bytes, repeat, false, true);
+}
+
+void Instruction::Process(size_t count, size_t element_bytes) {
+  auto& current = CurrentCore().current;
+  current.element_count += count;
+  current.element_bytes = element_bytes;
+}
+
+void Instruction::RequireAligned(const Operand& operand, size_t bytes) const {
+  const size_t excess = reinterpret_cast<uintptr_t>(operand.address) % bytes;
+  if (excess == 0) return;
+  const Access& access = CurrentCore().current.access;
+  Report(access.place, Kind::kUnaligned, "Round the offset, and the pitch of rows, to a multiple of that",
+         "%s got %s at %zu bytes past a multiple of %zu", access.name, operand.name, excess, bytes);
+}
+
+void Instruction::RequireWithin(const char* what, int64_t value, int64_t least, int64_t most) const {
+  if (value >= least && value <= most) return;
+  const Access& access = CurrentCore().current.access;
+  Report(access.place, Kind::kLimit, "Keep it in that range, with several calls if need be",
+         "%s got %lld as %s, and takes %lld to %lld", access.name, static_cast<long long>(value), what,
+         static_cast<long long>(least), static_cast<long long>(most));
+}
+
+void Instruction::RequireDefined(const Operand& operand, size_t bytes) const {
+  if (!IsGarbage(operand.address, bytes)) return;
+  const Core& core = CurrentCore();
+  const auto* first = static_cast<const uint8_t*>(operand.address);
+  const uint8_t* const end = first + bytes;
+  while (!IsGarbage(first, 1)) ++first;
+  const uint8_t* last = first;
+  while (last < end && IsGarbage(last, 1)) ++last;
+  Report(core.current.access.place, Kind::kUninitialised, "Write those bytes first, or shorten the count",
+         "%s depends on %s, where %s hold garbage", core.current.access.name, operand.name,
+         core.Describe(*operand.origin.buffer, reinterpret_cast<uintptr_t>(first), reinterpret_cast<uintptr_t>(last))
+             .c_str());
+}
+
+void Instruction::RequireCast(const char* from, const char* to, int mode) const {
+  constexpr const char* kModes[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                    "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
+  const Core& core = CurrentCore();
+  const char* const modes = core.device.soc.CastModes(from, to);
+  if (modes != nullptr && HasWord(modes, kModes[mode])) return;
+  const std::string fix =
+      modes ? "Use one of " + Listed(modes) : "Go through half or float, if the SoC has those casts";
+  Report(core.current.access.place, Kind::kUnsupported, fix.c_str(), "%s has no Cast from %s to %s%s%s",
+         core.device.soc.name, from, to, modes ? " with " : "", modes ? kModes[mode] : "");
+}
+
+void Instruction::RequireSelectReserve() const {
+  const Core& core = CurrentCore();
+  if (core.ub_used_bytes + kSelectReserveBytes <= core.ub.bytes) return;
+  Report(core.current.access.place, Kind::kUbExhausted, "Leave 8 KiB out of the buffers",
+         "Select in this mode needs %zu bytes of the Unified Buffer, and only %zu are left", kSelectReserveBytes,
+         core.ub.bytes - core.ub_used_bytes);
+}
+
+void Instruction::Warn(const char* text) const {
+  Core& core = CurrentCore();
+  const Access& access = core.current.access;
+  core.device.warnings.insert(Mention(access.place, {}) + ": warning: " + access.name + " " + text + "\n");
+}
+
+void ReadScalar(Place place, const Operand& operand, size_t bytes) {
+  Instruction instruction("GetValue", nullptr, Pipe::kScalar, place);
+  instruction.Read(operand, bytes);
+  instruction.RequireDefined(operand, bytes);
+  instruction.Process(operand.origin.buffer->role != Role::kUnified, bytes);
+}
+
+void WriteScalar(Place place, const Operand& operand, size_t bytes) {
+  Instruction instruction("SetValue", nullptr, Pipe::kScalar, place);
+  instruction.Write(operand, bytes);
+  MarkGarbage(operand.address, bytes, false);
+  instruction.Process(operand.origin.buffer->role != Role::kUnified, bytes);
+}
+
+// A reference may be read or written. It is taken for a write where there is nothing to read yet.
+void ReferToScalar(Place place, const Operand& operand, size_t bytes) {
+  CurrentCore().RequireInside({"operator()", place}, operand, bytes);
+  IsGarbage(operand.address, bytes) ? WriteScalar(place, operand, bytes) : ReadScalar(place, operand, bytes);
+}
+
+void Peek(Place place, const Operand& operand, size_t bytes) {
+  CurrentCore().RequireInside({"DumpTensor", place}, operand, bytes);
+}
+
+void ReadVectorResult(Place place, const char* name) {
+  Core& core = CurrentCore();
+  if (core.device.strict &&
+      core.known[Index(Pipe::kScalar)][Index(Pipe::kVector)] < core.issued[Index(Pipe::kVector)]) {
+    Report(place, Kind::kRace, "Set and wait for HardEvent::V_S",
+           "%s (scalar pipe) reads counts that the vector pipe may still be writing", name);
+  }
+  core.Wait(Pipe::kScalar, core.Signal(Pipe::kVector));
+}
+
+}  // namespace mco::checks

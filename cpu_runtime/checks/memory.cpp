@@ -1,0 +1,72 @@
+#include "checks/memory.h"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "launch/error.h"
+
+namespace mco::checks {
+namespace {
+
+// A raw pointer that strays this far still faults, and touches nothing else.
+constexpr size_t kGapBytes = 16 << 20;
+constexpr size_t kPageBytes = 64 << 10, kDeviceAlignment = 512;
+
+size_t RoundUp(size_t bytes, size_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
+
+void Require(bool succeeded) {
+  if (!succeeded) throw Error(Fault::kMemory, "the checked backend cannot allocate its copies of the tensors");
+}
+
+}  // namespace
+
+ptrdiff_t shadow_distance = 0;
+
+bool IsGarbage(const void* address, size_t bytes) {
+  const uint8_t* const shadow = Shadow(static_cast<const uint8_t*>(address));
+  return bytes > 0 && (shadow[0] != 0 || (bytes > 1 && std::memcmp(shadow, shadow + 1, bytes - 1) != 0));
+}
+
+void MarkGarbage(const void* address, size_t bytes, bool is_garbage) {
+  std::memset(Shadow(address), is_garbage ? 0xff : 0, bytes);
+}
+
+Memory::Memory(const std::vector<size_t>& sizes) {
+  for (const size_t bytes : sizes) half_bytes_ += RoundUp(bytes + kDeviceAlignment, kPageBytes) + 2 * kGapBytes;
+  void* const mapping = mmap(nullptr, 2 * half_bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Require(mapping != MAP_FAILED);
+  base_ = static_cast<uint8_t*>(mapping);
+  shadow_distance = half_bytes_;
+}
+
+Memory::~Memory() { munmap(base_, 2 * half_bytes_); }
+
+Buffer& Memory::Add(std::string name, Role role, size_t bytes, const void* content) {
+  // Vector loops may touch a little past their operand in the Unified Buffer. A tensor ends close to a gap.
+  const size_t room = role == Role::kUnified ? bytes + kDeviceAlignment : RoundUp(bytes, kDeviceAlignment);
+  const size_t mapped = RoundUp(room, kPageBytes);
+  uint8_t* const pages = base_ + used_bytes_ + kGapBytes;
+  uint8_t* const data = pages + mapped - room;
+  used_bytes_ += mapped + 2 * kGapBytes;
+  for (uint8_t* half : {pages, Shadow(pages)}) Require(mprotect(half, mapped, PROT_READ | PROT_WRITE) == 0);
+  if (role != Role::kUnified) {
+    const size_t known = content ? bytes : 0;
+    if (known > 0) std::memcpy(data, content, known);
+    std::memset(data + known, kPoison, room - known);
+    MarkGarbage(data + known, room - known, true);
+  }
+  if (role == Role::kInput) Require(mprotect(pages, mapped, PROT_READ) == 0);
+  return buffers_.emplace_back(Buffer{std::move(name), role, data, bytes});
+}
+
+Buffer* Memory::Find(const void* address) {
+  const auto* const byte = static_cast<const uint8_t*>(address);
+  if (byte < base_ || byte >= base_ + half_bytes_) return nullptr;
+  for (Buffer& buffer : buffers_) {
+    if (byte < buffer.data + buffer.bytes + kGapBytes) return &buffer;
+  }
+  return &buffers_.back();
+}
+
+}  // namespace mco::checks

@@ -1,0 +1,48 @@
+// The device's memory: a copy of each tensor, and a Unified Buffer for each core, far apart and each with a shadow.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "checks/hooks.h"
+
+namespace mco::checks {
+
+// Fresh memory holds this byte.
+constexpr uint8_t kPoison = 0xcd;
+
+enum class Role { kInput, kOutput, kScratch, kUnified };
+
+struct Buffer {
+  std::string name;
+  Role role;
+  uint8_t* data;
+  size_t bytes;
+  Place made = {};
+  // In the Unified Buffer, a tensor is good for as long as its lease is the buffer's.
+  uint32_t lease = 0;
+  const char* ended_by = "";
+  Place ended = {};
+};
+
+class Memory {
+ public:
+  // Reserves addresses for buffers of these sizes.
+  explicit Memory(const std::vector<size_t>& sizes);
+  ~Memory();
+  Memory(const Memory&) = delete;
+
+  // It holds a copy of `content`, or else garbage. The Unified Buffer is left to InitBuffer.
+  Buffer& Add(std::string name, Role role, size_t bytes, const void* content);
+
+  // The buffer that an address is in, or else nearest to. Null if it is not in this memory at all.
+  Buffer* Find(const void* address);
+
+ private:
+  uint8_t* base_;
+  size_t half_bytes_ = 0, used_bytes_ = 0;
+  std::deque<Buffer> buffers_;
+};
+
+}  // namespace mco::checks

@@ -1,0 +1,117 @@
+// Happens-before: flags and barriers between pipes, and signals between cores.
+#include <algorithm>
+
+#include "checks/device.h"
+
+namespace mco::checks {
+namespace {
+
+template <typename Counts>
+void Join(Counts& own, const Counts& other) {
+  for (size_t at = 0; at < other.size(); ++at) own[at] = std::max(own[at], other[at]);
+}
+
+std::optional<Core::Flag>& FlagOf(Place place, Pipe from, Pipe to, int id) {
+  if (id < 0 || id >= kEventIdCount || from == Pipe::kAll || to == Pipe::kAll) {
+    Report(place, Kind::kLimit, "Take the id from FetchEventID",
+           "the event id is %d, and must be 0 to 7, between two pipes", id);
+  }
+  return CurrentCore().flags[Index(from)][Index(to)][id];
+}
+
+}  // namespace
+
+Clock Core::Signal(Pipe pipe) {
+  // The scalar pipe hands out every instruction, so what it has waited for has finished before they start.
+  Clock signal = known[Index(pipe)];
+  Join(signal, known[Index(Pipe::kScalar)]);
+  if (pipe != Pipe::kScalar) signal[Index(Pipe::kScalar)] = known[Index(pipe)][Index(Pipe::kScalar)];
+  known[Index(pipe)] = signal;
+  signal[Index(pipe)] = issued[Index(pipe)];
+  return signal;
+}
+
+void Core::Wait(Pipe pipe, const Clock& signal) { Join(known[Index(pipe)], signal); }
+
+Access Core::Issue(const char* name, Pipe pipe, Place place) {
+  if (++instruction_count_ > device.instruction_budget) {
+    Report(place, Kind::kHang, "Check the loop's condition. To wait for another core, use SyncAll or IBWait",
+           "the block is still running after %llu instructions",
+           static_cast<unsigned long long>(device.instruction_budget));
+  }
+  Signal(pipe);
+  device.last_place = place;
+  return {name, place, ++issued[Index(pipe)], block, epoch, pipe};
+}
+
+void Core::RequireNothingPending() const {
+  for (int at = 0; at < kPipeCount * kPipeCount * kEventIdCount; ++at) {
+    const int from = at / kEventIdCount / kPipeCount, to = at / kEventIdCount % kPipeCount, id = at % kEventIdCount;
+    if (!flags[from][to][id]) continue;
+    Report(flags[from][to][id]->place, Kind::kHang, "Pair each SetFlag with a WaitFlag",
+           "SetFlag leaves %s id %d set when the kernel ends, which upsets the next kernel",
+           EventName(Pipe(from), Pipe(to)).c_str(), id);
+  }
+  for (const Queue& queue : queues) {
+    for (const Queue::Slot& slot : queue.slots) {
+      if (slot.state != Queue::Slot::kEnqueued || queue.producer == queue.consumer) continue;
+      Report(slot.since, Kind::kHang, "Pair each EnQue with a DeQue",
+             "EnQue leaves a flag set when the kernel ends, which upsets the next kernel");
+    }
+  }
+}
+
+void SetFlag(Place place, Pipe from, Pipe to, int id) {
+  std::optional<Core::Flag>& flag = FlagOf(place, from, to, id);
+  if (flag) {
+    Report(place, Kind::kHang, "Wait for it first, or take another id from AllocEventID",
+           "SetFlag sets %s id %d, which is still set from %s, so one of the two waits may never end",
+           EventName(from, to).c_str(), id, Mention(flag->place, place).c_str());
+  }
+  flag = {CurrentCore().Signal(from), place};
+}
+
+void WaitFlag(Place place, Pipe from, Pipe to, int id) {
+  std::optional<Core::Flag>& flag = FlagOf(place, from, to, id);
+  if (!flag) {
+    Report(place, Kind::kHang, "Call SetFlag first, with the same event and id",
+           "WaitFlag waits for ever, since nothing has set %s id %d", EventName(from, to).c_str(), id);
+  }
+  CurrentCore().Wait(to, flag->signal);
+  flag.reset();
+}
+
+void PipeBarrier(Place place, Pipe pipe) {
+  Core& core = CurrentCore();
+  if (pipe == Pipe::kScalar) {
+    Report(place, Kind::kUnsupported, "The scalar pipe keeps its order by itself", "PipeBarrier does not take PIPE_S");
+  }
+  pipe == Pipe::kAll ? core.known.fill(core.issued) : core.Wait(pipe, core.Signal(pipe));
+}
+
+void Arrive(const char* name, Place place, uint64_t meeting, Pipe after) {
+  Core& core = CurrentCore();
+  const uint32_t block_count = CurrentBlock().count;
+  if (block_count > core.device.soc.core_count) {
+    Report(place, Kind::kHang, "Launch no more blocks than GetCoreNumAiv gives",
+           "%s needs all %u blocks to run at once, and %s has %u cores", name, block_count, core.device.soc.name,
+           core.device.soc.core_count);
+  }
+  after == Pipe::kAll ? core.known.fill(core.issued) : core.Wait(Pipe::kScalar, core.Signal(after));
+  const bool is_hardware = HasWord("SyncAll CrossCoreSetFlag", name);
+  Instruction(name, is_hardware ? "" : nullptr, Pipe::kScalar, place).Process(meeting, 0);
+  core.known_epochs.resize(block_count);
+  core.known_epochs[core.block] = ++core.epoch;
+  Epochs& shared = core.device.meetings[meeting];
+  shared.resize(block_count);
+  Join(shared, core.known_epochs);
+}
+
+void Depart(Place place, uint64_t meeting) {
+  Core& core = CurrentCore();
+  Instruction("Wait", nullptr, Pipe::kScalar, place).Process(meeting, 0);
+  core.known_epochs.resize(CurrentBlock().count);
+  Join(core.known_epochs, core.device.meetings[meeting]);
+}
+
+}  // namespace mco::checks

@@ -1,0 +1,107 @@
+// Reductions that are fed runs of elements. `first` is the index of a run's first element.
+#pragma once
+
+#include "compute/functions.h"
+#include "compute/map.h"
+
+namespace mco::compute {
+
+// A binary tree of additions, each rounded to T, as on the device. Long runs of floats are added in vectors first.
+template <typename T>
+class Total {
+ public:
+  static constexpr bool kHasIndex = false;
+  explicit Total(bool) {}
+
+  MCO_INLINE void Add(const T* elements, size_t count, size_t) {
+    size_t at = 0;
+    if constexpr (std::is_same_v<T, float>) {
+      for (size_t length; (length = (count - at < kPiece ? count - at : kPiece) / kStripLength * kStripLength);
+           at += length) {
+        Push(SumOfStrips(elements + at, length));
+      }
+    }
+    for (; at < count; ++at) Push(elements[at]);
+  }
+
+  T value() const {
+    T sum = depth_ > 0 ? partial_[depth_ - 1] : T(0);
+    for (int level = depth_ - 2; level >= 0; --level) sum = partial_[level] + sum;
+    return sum;
+  }
+  size_t index() const { return 0; }
+
+ private:
+  static constexpr size_t kPiece = 16 * kStripLength;
+
+  static MCO_INLINE float SumOfStrips(const float* elements, size_t count) {
+    constexpr size_t kVectors = kStripLength / simd::kLanes;
+    simd::Floats sums[kVectors];
+    ForEachVector(kStripLength, [&](size_t at) { sums[at / simd::kLanes] = Lanes(elements, at); });
+    for (size_t strip = kStripLength; strip < count; strip += kStripLength) {
+      ForEachVector(kStripLength, [&](size_t at) { sums[at / simd::kLanes] += Lanes(elements, strip + at); });
+    }
+    for (size_t width = kVectors / 2; width > 0; width /= 2) {
+      for (size_t at = 0; at < width; ++at) sums[at] += sums[at + width];
+    }
+    for (int width = simd::kLanes / 2; width > 0; width /= 2) {
+      for (int lane = 0; lane < width; ++lane) sums[0][lane] += sums[0][lane + width];
+    }
+    return sums[0][0];
+  }
+
+  void Push(T value) {
+    for (size_t pushed = pushed_++; pushed & 1; pushed >>= 1) value = partial_[--depth_] + value;
+    partial_[depth_++] = value;
+  }
+
+  T partial_[40] = {};
+  int depth_ = 0;
+  size_t pushed_ = 0;
+};
+
+// NaN wins, and a tie goes to the first.
+template <typename T, bool kLargest>
+class Extreme {
+ public:
+  static constexpr bool kHasIndex = true;
+  explicit Extreme(bool with_index) : with_index_(with_index) {}
+
+  MCO_INLINE void Add(const T* elements, size_t count, size_t first) {
+    size_t at = 0;
+    if constexpr (kIsFloating<T>) {
+      if (!with_index_ && count >= kStripLength) {
+        simd::Floats best = Lanes(elements, 0);
+        for (; at + simd::kLanes <= count; at += simd::kLanes) {
+          best = kLargest ? Larger(Lanes(elements, at), best) : Smaller(Lanes(elements, at), best);
+        }
+        for (int lane = 0; lane < simd::kLanes; ++lane) Offer(best[lane], 0);
+      }
+    }
+    for (; at < count; ++at) Offer(elements[at], first + at);
+  }
+
+  T value() const { return best_; }
+  size_t index() const { return index_; }
+
+ private:
+  using Scalar = typename Element<T>::Scalar;
+
+  void Offer(Scalar value, size_t index) {
+    if (!empty_ && (best_ != best_ || (kLargest ? value <= best_ : value >= best_))) return;
+    best_ = value;
+    index_ = index;
+    empty_ = false;
+  }
+
+  Scalar best_ = 0;
+  size_t index_ = 0;
+  bool with_index_, empty_ = true;
+};
+
+template <typename T>
+using Largest = Extreme<T, true>;
+template <typename T>
+using Smallest = Extreme<T, false>;
+
+}  // namespace mco::compute

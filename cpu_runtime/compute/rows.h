@@ -1,0 +1,37 @@
+// Copies of evenly spaced rows of bytes.
+#pragma once
+
+#include "compute/elements.h"
+#include "launch/block.h"
+
+namespace mco::compute {
+
+struct Rows {
+  size_t count, bytes, target_pitch, source_pitch;
+};
+
+MCO_INLINE void CopyRows(void* target, const void* source, const Rows& rows) {
+  for (size_t row = 0; row < rows.count; ++row) {
+    std::memmove(static_cast<uint8_t*>(target) + row * rows.target_pitch,
+                 static_cast<const uint8_t*>(source) + row * rows.source_pitch, rows.bytes);
+  }
+}
+
+// Adds the source to the target, or keeps the larger or the smaller, with no other block in between.
+template <typename T>
+void CombineRows(T* target, const T* source, const Rows& rows, Atomic atomic) {
+  if constexpr (kIsFloating<T> || std::is_integral_v<T>) {
+    LockGlobalMemory();
+    for (size_t row = 0; row < rows.count; ++row) {
+      T* const to = target + row * rows.target_pitch / sizeof(T);
+      const T* const from = source + row * rows.source_pitch / sizeof(T);
+      for (size_t at = 0; at < rows.bytes / sizeof(T); ++at) {
+        const bool replaces = atomic == Atomic::kMax ? from[at] > to[at] : from[at] < to[at];
+        to[at] = atomic == Atomic::kAdd ? static_cast<T>(to[at] + from[at]) : replaces ? from[at] : to[at];
+      }
+    }
+    UnlockGlobalMemory();
+  }
+}
+
+}  // namespace mco::compute

@@ -1,0 +1,55 @@
+// Exponentials, logarithms and what is made of them.
+#pragma once
+
+#include "compute/convert.h"
+#include "compute/functions.h"
+
+namespace mco::compute {
+
+// Within about 1 ULP, with gradual underflow. e^x = 2^n * e^r, where |r| <= ln(2) / 2.
+struct Exp : OnFloats {
+  MCO_INLINE simd::Floats operator()(simd::Floats x) const {
+    using simd::MulAdd, simd::Splat;
+    constexpr float kRounder = 0x1.8p23f;  // adding it leaves no fraction
+    x = simd::Clamp(x, Splat(-104.0f), Splat(89.0f));
+    const simd::Floats n = MulAdd(x, Splat(0x1.715476p0f), Splat(kRounder)) - kRounder;
+    // ln(2) in two parts, the first short enough that its product with n is exact.
+    const simd::Floats r = MulAdd(n, Splat(-0x1.7f7d1cp-20f), MulAdd(n, Splat(-0x1.62e4p-1f), x));
+    // A minimax polynomial for relative error, which is 4.4e-9 before rounding.
+    simd::Floats sum = MulAdd(Splat(0x1.6a2352p-10f), r, Splat(0x1.123a6cp-7f));
+    sum = MulAdd(sum, r, Splat(0x1.5558f4p-5f));
+    sum = MulAdd(sum, r, Splat(0x1.55549p-3f));
+    sum = MulAdd(sum, r, Splat(0x1.fffffcp-2f));
+    sum = MulAdd(sum, r, Splat(1.0f));
+    sum = MulAdd(sum, r, Splat(1.0f));
+    return simd::ScaleByPowerOfTwo(sum, n);
+  }
+};
+
+// Within about 2 ULP. x = 2^n * m with m in [sqrt(1/2), sqrt(2)), and ln(m) = 2 atanh(s) for s = (m - 1) / (m + 1).
+struct Ln : OnFloats {
+  MCO_INLINE simd::Floats operator()(simd::Floats x) const {
+    using simd::Floats, simd::Ints, simd::MulAdd, simd::Splat;
+    constexpr int32_t kRootOfHalf = 0x3f3504f3;
+    const Ints is_subnormal = x < 0x1p-126f;
+    const Ints shifted = BitCast<Ints>(BitCast<simd::Words>(is_subnormal ? x * 0x1p24f : x) - kRootOfHalf);
+    const Floats n = __builtin_convertvector((shifted >> 23) - (is_subnormal & 24), Floats);
+    const Floats f = BitCast<Floats>((shifted & 0x7fffff) + kRootOfHalf) - 1.0f, s = f / (f + 2.0f), z = s * s;
+    Floats series = MulAdd(Splat(2.0f / 9), z, Splat(2.0f / 7));
+    series = MulAdd(series, z, Splat(2.0f / 5));
+    series = MulAdd(series, z, Splat(2.0f / 3));
+    // 2 s = f - s f, which keeps the leading term exact.
+    const Floats logarithm = MulAdd(n, Splat(0x1.62e4p-1f), f + MulAdd(s, series * z - f, n * 0x1.7f7d1cp-20f));
+    const Floats special = x == 0 ? Splat(-__builtin_inff()) : x > 0 ? x : Splat(__builtin_nanf(""));
+    return (x > 0) & (x < __builtin_inff()) ? logarithm : special;
+  }
+};
+
+MCO_FUNCTION(Sigmoid, OnFloats, (V x), (1.0f / (1.0f + Exp()(-x))));
+MCO_FUNCTION(SwiGlu, OnFloats, (V a, V b, V beta), (a * b * Sigmoid()(b * beta)));
+MCO_FUNCTION(Round, OnFloats, (V x), ToWhole(x, Rounding::kNearestEven));
+MCO_FUNCTION(Sin, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_sinf(lane); }));
+MCO_FUNCTION(Cos, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_cosf(lane); }));
+MCO_FUNCTION(Tanh, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_tanhf(lane); }));
+
+}  // namespace mco::compute

@@ -1,0 +1,120 @@
+// The checked backend's launch: a SoC's cores and Unified Buffer, on copies of the tensors. The blocks take turns on
+// one thread, so a finding never depends on timing.
+#include <pthread.h>
+#include <signal.h>
+
+#include <cstring>
+#include <mutex>
+
+#include "checks/crashes.h"
+#include "checks/outputs.h"
+#include "launch/call.h"
+#include "launch/scheduler.h"
+
+namespace mco {
+namespace {
+
+using checks::Buffer, checks::Role;
+
+// Shadows and signal handlers belong to the process. A forked child does not inherit a thread that holds this.
+std::mutex* one_at_a_time = [] {
+  pthread_atfork(nullptr, nullptr, [] { one_at_a_time = new std::mutex; });
+  return new std::mutex;
+}();
+
+thread_local std::optional<checks::Trace> trace;
+
+[[noreturn]] void ReportCrash(checks::Device& device, const checks::Crash& crash) {
+  const char* const after = device.last_place.file ? ", at or after this line" : "";
+  if (crash.signal == SIGFPE)
+    Report(device.last_place, Kind::kCrash, "", "the kernel divides an integer by zero%s", after);
+  const Buffer* const near = crash.signal == SIGSEGV ? device.memory.Find(crash.address) : nullptr;
+  if (near == nullptr) {
+    Report(device.last_place, Kind::kCrash, "Look at its raw pointers and its recursion, or run it under gdb",
+           "the kernel ends with '%s'%s", strsignal(crash.signal), after);
+  }
+  const long long offset = static_cast<const uint8_t*>(crash.address) - near->data;
+  const bool is_inside = offset >= 0 && static_cast<size_t>(offset) < near->bytes;
+  Report(device.last_place, is_inside ? Kind::kWriteToInput : Kind::kOutOfBounds,
+         "Use tensors, which are checked exactly", "a raw pointer %s byte %lld of %s, which has %zu%s",
+         is_inside ? "writes" : "reaches", offset, near->name.c_str(), near->bytes, after);
+}
+
+void RunBlock(const Operator& op, checks::Device& device, Buffer& ub, uint8_t* const* arguments) {
+  Block& block = CurrentBlock();
+  checks::Core core(device, ub, block.index);
+  block.ub = ub.data;
+  block.ub_bytes = ub.bytes;
+  block.checker = &core;
+  if (const auto crash = checks::CrashCatcher::Run([&] { op.kernel(arguments); })) ReportCrash(device, *crash);
+  core.RequireNothingPending();
+}
+
+}  // namespace
+
+void Launch(const Operator& op, Call& call) {
+  const checks::Soc& soc = checks::FindSoc(op.soc);
+  Tiling tiling;
+  TileCall(op, call, {soc.core_count, soc.ub_bytes, soc.is_310p}, tiling);
+
+  // Only blocks that wait for each other need a Unified Buffer each, and there are no more of those than cores.
+  std::vector<size_t> sizes(soc.core_count + 1, soc.ub_bytes);
+  uint64_t total_bytes = 0;
+  for (const auto* tensors : {&call.inputs, &call.outputs}) {
+    for (const Tensor& tensor : *tensors) total_bytes += sizes.emplace_back(tensor.bytes());
+  }
+  sizes.insert(sizes.end(), {tiling.workspace_bytes, sizeof(tiling.data)});
+  const std::lock_guard lock(*one_at_a_time);
+  checks::Memory memory(sizes);
+  std::vector<Buffer*> buffers;
+  for (const Tensor& input : call.inputs) {
+    buffers.push_back(
+        &memory.Add(input.name, op.writes_inputs ? Role::kScratch : Role::kInput, input.bytes(), input.data));
+  }
+  for (const Tensor& output : call.outputs)
+    buffers.push_back(&memory.Add(output.name, Role::kOutput, output.bytes(), nullptr));
+  buffers.push_back(&memory.Add("the workspace", Role::kScratch, tiling.workspace_bytes, nullptr));
+  buffers.push_back(&memory.Add("the tiling data", Role::kInput, sizeof(tiling.data), tiling.data));
+  std::vector<uint8_t*> arguments;
+  for (const Buffer* buffer : buffers) arguments.push_back(buffer->data);
+
+  constexpr uint64_t kLeastBudget = 20'000'000, kBudgetPerByte = 50;
+  checks::Device device{soc, op.strict, memory, kLeastBudget + kBudgetPerByte * total_bytes, trace ? &*trace : nullptr};
+  std::vector<Buffer*> idle_ubs;
+  size_t ub_count = 0;
+  const checks::CrashCatcher catcher;
+  RunBlocks({tiling.block_count, tiling.key, 0}, 1, [&] {
+    if (idle_ubs.empty() && ub_count++ > soc.core_count) {
+      Report(device.last_place, Kind::kHang, "Launch no more blocks than GetCoreNumAiv gives",
+             "every core waits for a block that has no core to run on");
+    }
+    if (idle_ubs.empty()) idle_ubs.push_back(&memory.Add("the Unified Buffer", Role::kUnified, soc.ub_bytes, nullptr));
+    Buffer* const ub = idle_ubs.back();
+    idle_ubs.pop_back();
+    RunBlock(op, device, *ub, arguments.data());
+    idle_ubs.push_back(ub);
+  });
+
+  Buffer* const* const outputs = &buffers[call.inputs.size()];
+  for (size_t at = 0; at < call.outputs.size(); ++at) {
+    checks::RequireComplete(device, *outputs[at], ge::GetSizeByDataType(call.outputs[at].description.GetDataType()));
+  }
+  for (size_t at = op.writes_inputs ? 0 : call.inputs.size(); at < call.inputs.size() + call.outputs.size(); ++at) {
+    const Tensor& tensor = at < call.inputs.size() ? call.inputs[at] : call.outputs[at - call.inputs.size()];
+    if (tensor.bytes() > 0) std::memcpy(tensor.data, buffers[at]->data, tensor.bytes());
+  }
+  for (const std::string& warning : device.warnings) call.warnings += warning;
+}
+
+// Between these two, this thread's launches are recorded (ms_custom_ops/_profile/recording.py).
+extern "C" MCO_EXPORT void mco_start_trace() { trace.emplace(); }
+extern "C" MCO_EXPORT void mco_end_trace() { trace.reset(); }
+
+extern "C" MCO_EXPORT const char* mco_read_trace(const void** events, int64_t* event_count, int64_t* peak_ub_bytes) {
+  *events = trace->events.data();
+  *event_count = trace->events.size();
+  *peak_ub_bytes = trace->peak_ub_bytes;
+  return trace->sources.c_str();
+}
+
+}  // namespace mco
