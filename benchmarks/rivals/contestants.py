@@ -129,7 +129,12 @@ def onnx_runtime(case: Case, inputs: Arrays, threads: int) -> Entry | None:
         binding.bind_cpu_input(name, array)
     for name, array in outputs.items():
         binding.bind_output(name, "cpu", 0, array.dtype, array.shape, array.ctypes.data)
-    return Entry(lambda: session.run_with_iobinding(binding), lambda _: list(outputs.values()))
+
+    def run() -> Arrays:
+        session.run_with_iobinding(binding)
+        return list(outputs.values())  # this also keeps them alive, which the binding does not
+
+    return Entry(run, list)
 
 
 def numpy_partition(case: Case, inputs: Arrays, threads: int) -> Entry | None:
