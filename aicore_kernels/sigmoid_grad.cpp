@@ -21,7 +21,7 @@ struct SigmoidGradOp {
 
 extern "C" __global__ __aicore__ void sigmoid_grad_custom(GM_ADDR x, GM_ADDR dy, GM_ADDR dx,
                                                           [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling) {
-  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
+  KERNEL_OF_INDEPENDENT_CORES();
   REGISTER_TILING_DEFAULT(ElementwiseTiling);
   GET_TILING_DATA(plan, tiling);
   kernels::RunElementwise<DTYPE_X>(kernels::SigmoidGradOp<DTYPE_X>(), plan, x, dy, dx);

@@ -1,7 +1,7 @@
-// Sizes, exact copies and waits that every kernel needs.
+// Sizes, shares, casts and waits that every kernel needs.
 #pragma once
 
-#include "kernel_operator.h"
+#include "common/soc.h"
 
 namespace kernels {
 
@@ -9,7 +9,6 @@ using namespace AscendC;
 
 // Floats in a block of 32 bytes, to which every operand is aligned, and in a repeat of 256, which Compare works in.
 constexpr uint32_t kBlockLength = 8, kRepeatLength = 64;
-constexpr float kInfinity = __builtin_inff(), kLargestFloat = 3.40282347e38f;
 
 template <typename T>
 constexpr bool kIsFloat = IsSameType<T, float>::value;
@@ -41,17 +40,37 @@ __aicore__ inline GlobalTensor<T> GlobalAt(GM_ADDR address, uint64_t count) {
   return tensor;
 }
 
-// Unlike DataCopy, these do not round the count down to whole blocks.
-template <typename T>
-__aicore__ inline void CopyIn(const LocalTensor<T>& target, const GlobalTensor<T>& source, uint32_t count) {
-  const DataCopyExtParams row{1, static_cast<uint32_t>(count * sizeof(T)), 0, 0, 0};
-  DataCopyPad(target, source, row, DataCopyPadExtParams<T>());
+struct Range {
+  uint64_t first, end;
+};
+
+// This core's part of `count` items, which are dealt out in groups of `granule`.
+__aicore__ inline Range ShareOf(uint64_t count, uint32_t granule = 1) {
+  const uint64_t groups = CeilDivide(count, granule);
+  const uint64_t core = GetBlockIdx(), each = groups / GetBlockNum(), extra = groups % GetBlockNum();
+  return {Least((core * each + Least(core, extra)) * granule, count),
+          Least(((core + 1) * each + Least(core + 1, extra)) * granule, count)};
 }
 
+// Rounds floats to a 16-bit type, to nearest even. No one name for that mode serves both types on both SoCs.
 template <typename T>
-__aicore__ inline void CopyOut(const GlobalTensor<T>& target, const LocalTensor<T>& source, uint32_t count) {
-  const DataCopyExtParams row{1, static_cast<uint32_t>(count * sizeof(T)), 0, 0, 0};
-  DataCopyPad(target, source, row);
+__aicore__ inline void Narrow(const LocalTensor<T>& target, const LocalTensor<float>& source, uint32_t count) {
+  Cast(target, source, IsSameType<T, half>::value ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, count);
+}
+
+// target[i] = source[positions[i]]. `offsets` is scratch, and may be `positions`.
+template <typename T>
+__aicore__ inline void Pick(const LocalTensor<T>& target, const LocalTensor<T>& source,
+                            const LocalTensor<int32_t>& positions, const LocalTensor<int32_t>& offsets,
+                            uint32_t count) {
+  Muls(offsets, positions, static_cast<int32_t>(sizeof(T)), count);
+  Gather(target, source, offsets.template ReinterpretCast<uint32_t>(), 0, count);
+}
+
+// And, Or and Not take 16-bit elements only.
+template <typename T>
+__aicore__ inline LocalTensor<uint16_t> Halves(const LocalTensor<T>& tensor) {
+  return tensor.template ReinterpretCast<uint16_t>();
 }
 
 // The event's second pipe waits until its first has finished what it was given. For buffers that no queue guards.

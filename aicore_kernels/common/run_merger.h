@@ -1,6 +1,7 @@
 // Sorts more records than the Unified Buffer holds, by merging sorted runs in global memory.
 #pragma once
 
+#include "common/copies.h"
 #include "common/records.h"
 
 namespace kernels {
@@ -73,8 +74,8 @@ class RunMerger {
   __aicore__ inline uint32_t MergeHeads(uint64_t (&next)[kWays], const uint64_t (&end)[kWays]) {
     const uint32_t head_length = run_length_ / kWays;
     LocalTensor<float> heads[kWays] = {spare_, spare_, spare_, spare_};
-    uint16_t lengths[kWays] = {}, taken[kWays] = {};
-    uint32_t runs[kWays] = {}, lists = 0;
+    uint16_t lengths[kWays] = {};
+    uint32_t runs[kWays] = {}, taken[kWays] = {}, lists = 0;
     Await<HardEvent::V_MTE2>();
     for (uint32_t run = 0; run < kWays; ++run) {
       if (next[run] == end[run]) continue;
@@ -89,9 +90,7 @@ class RunMerger {
       taken[0] = lengths[0];
       DataCopy(records_, spare_, RoundUpTo(taken[0] * kFloatsPerRecord, kBlockLength));
     } else {
-      MrgSort(records_, MrgSortSrcList<float>(heads[0], heads[1], heads[2], heads[3]),
-              MrgSort4Info(lengths, true, (1 << lists) - 1, 1));
-      GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]);
+      MergeRecords(records_, heads, lengths, lists, taken);
     }
     uint32_t count = 0;
     for (uint32_t list = 0; list < lists; ++list) {

@@ -4,6 +4,7 @@
 // The cpu backend has a twin of this file, which calls the same Compute on strips that stay in registers.
 #pragma once
 
+#include "common/copies.h"
 #include "common/elementwise_tiling.h"
 #include "common/tile.h"
 
@@ -58,7 +59,7 @@ class TilePipeline {
       for (uint32_t i = 0; i < Op::kOutputs; ++i) tile.out[i] = work[(Op::kScratch + Op::kInputs + i) * length_];
       for (uint32_t i = 0; i < Op::kInputs; ++i) Cast(tile.in[i], in[i * length_], RoundMode::CAST_NONE, count);
       op.Compute(tile);
-      for (uint32_t i = 0; i < Op::kOutputs; ++i) Cast(out[i * length_], tile.out[i], RoundMode::CAST_RINT, count);
+      for (uint32_t i = 0; i < Op::kOutputs; ++i) Narrow(out[i * length_], tile.out[i], count);
     }
     outputs_.EnQue(out);
     inputs_.FreeTensor(in);

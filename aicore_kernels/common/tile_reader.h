@@ -3,7 +3,7 @@
 // The cpu backend has a twin of this file, which leaves the tiles where they are.
 #pragma once
 
-#include "common/basics.h"
+#include "common/copies.h"
 
 namespace kernels {
 

@@ -1,7 +1,7 @@
 // Transposes a matrix from global memory to global memory.
 #pragma once
 
-#include "common/basics.h"
+#include "common/copies.h"
 
 namespace kernels {
 
@@ -11,22 +11,6 @@ struct Matrix {
   GlobalTensor<T> elements;
   uint64_t pitch;
 };
-
-// `target_pitch` is `pitch`, or `columns` rounded up to whole blocks. One copy cannot skip 4 GiB or more between rows.
-template <typename T>
-__aicore__ inline void CopyRowsIn(const LocalTensor<T>& target, uint32_t target_pitch, const GlobalTensor<T>& source,
-                                  uint64_t pitch, uint32_t rows, uint32_t columns) {
-  const uint64_t gap_bytes = (pitch - columns) * sizeof(T);
-  if (pitch == target_pitch) {
-    CopyIn(target, source, (rows - 1) * target_pitch + columns);
-  } else if (gap_bytes <= 0xffffffff) {
-    const DataCopyExtParams shape{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)),
-                                  static_cast<uint32_t>(gap_bytes), 0, 0};
-    DataCopyPad(target, source, shape, DataCopyPadExtParams<T>());
-  } else {
-    for (uint32_t row = 0; row < rows; ++row) CopyIn(target[row * target_pitch], source[row * pitch], columns);
-  }
-}
 
 // target[column][row] = source[row][column]. It may overwrite all of `scratch`, at least 16 KiB, and waits for every
 // pipe before and after.

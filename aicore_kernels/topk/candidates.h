@@ -2,7 +2,6 @@
 // dropped: what does not fit is sorted and goes to the workspace.
 #pragma once
 
-#include "common/compact.h"
 #include "common/run_merger.h"
 #include "topk/buffers.h"
 
@@ -27,13 +26,12 @@ class Candidates {
   __aicore__ inline uint32_t count() const { return count_; }
 
   __aicore__ inline void Add(const LocalTensor<float>& keys, uint32_t count, uint32_t first_index) {
-    CompareScalar(buffers_.mask, keys, threshold_, CMPMODE::GT, RoundUpTo(count, kRepeatLength));
     const LocalTensor<int32_t> indices = buffers_.indices[slots_];
-    const uint32_t kept = Compact(indices, buffers_.positions, buffers_.mask, count);
+    const uint32_t kept = buffers_.sieve().Find<CMPMODE::GT>(indices, keys, threshold_, count);
     if (kept == 0) return;
-    // The next tile's keys have to start on a block. The gap holds -inf, which sorts behind every candidate.
+    // The next tile's keys have to start on a block. The gap holds a key that sorts behind every candidate.
     const uint32_t slots = RoundUpTo(kept, kBlockLength);
-    Duplicate(buffers_.keys[slots_ + slots - kBlockLength], -kInfinity, kBlockLength);
+    Duplicate(buffers_.keys[slots_ + slots - kBlockLength], kLowest, kBlockLength);
     if (kept == count) {
       Adds(buffers_.keys[slots_], keys, -0.0f, count);  // a copy that, unlike DataCopy, takes any count
     } else {
@@ -48,7 +46,7 @@ class Candidates {
   __aicore__ inline void Finish() {
     const uint32_t slots = RoundUpTo(slots_, kSortLength);
     if (slots == 0) return;
-    if (slots > slots_) Duplicate(buffers_.keys[slots_], -kInfinity, slots - slots_);
+    if (slots > slots_) Duplicate(buffers_.keys[slots_], kLowest, slots - slots_);
     SortSlots(slots);
     if (runs_.count() == 0) return;
     runs_.Append(slots);
@@ -67,12 +65,6 @@ class Candidates {
   }
 
  private:
-  // And and Or take 16-bit elements only.
-  template <typename T>
-  static __aicore__ inline LocalTensor<uint16_t> Halves(const LocalTensor<T>& tensor) {
-    return tensor.template ReinterpretCast<uint16_t>();
-  }
-
   template <typename T>
   __aicore__ inline LocalTensor<int32_t> TakeSigns(const LocalTensor<T>& source, uint32_t count) const {
     And(Halves(buffers_.spare), Halves(source), Halves(buffers_.sign_bits), 2 * count);

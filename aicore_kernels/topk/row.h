@@ -38,8 +38,8 @@ class Row {
     const LocalTensor<float>& keys = buffers_.tile_keys;
     const uint32_t count = RoundUpTo(TileLength(offset), kRepeatLength);
     if constexpr (kIsFloat<T>) {
-      if (largest_) return elements;
-      if (keys_at_ != offset) Muls(keys, elements, -1.0f, count);
+      if (largest_ && !kSaturates) return elements;
+      if (keys_at_ != offset) Muls(keys, elements, largest_ ? 1.0f : -1.0f, count);
     } else if (keys_at_ != offset) {
       Cast(keys, elements, RoundMode::CAST_NONE, count);
       if (!largest_) Muls(keys, keys, -1.0f, count);

@@ -16,21 +16,24 @@ namespace kernels {
 template <typename T>
 class Selector {
  public:
-  __aicore__ inline Selector(TPipe& pipe, const TopKBuffers& buffers, const TopKTiling& tiling,
-                             const GlobalTensor<float>& workspace)
+  __aicore__ inline Selector(TPipe& pipe, const TopKBuffers& buffers, const TopKTiling& tiling, GM_ADDR workspace)
       : buffers_(buffers),
         row_(pipe, buffers, tiling.largest),
-        candidates_(buffers, workspace, tiling.run_capacity),
-        k_(tiling.k),
+        candidates_(buffers, GlobalAt<float>(workspace, WorkspaceBytes(tiling) / sizeof(float)), tiling.run_capacity),
         largest_(tiling.largest) {
     pipe.InitBuffer(results_, 2, buffers.tile_length * (sizeof(int32_t) + sizeof(T)));
+  }
+
+  static __aicore__ inline uint64_t WorkspaceBytes(const TopKTiling& tiling) {
+    return 2 * tiling.run_capacity * kFloatsPerRecord * sizeof(float);
   }
 
   __aicore__ inline Row<T>& row() { return row_; }
 
   // Writes k values and k indices, which count from `first_index`.
-  __aicore__ inline void Run(const TopKFold& fold, const GlobalTensor<T>& values, const GlobalTensor<int32_t>& indices,
-                             uint32_t first_index) {
+  __aicore__ inline void Run(uint32_t k, const TopKFold& fold, const GlobalTensor<T>& values,
+                             const GlobalTensor<int32_t>& indices, uint32_t first_index) {
+    k_ = k;
     values_ = values;
     indices_ = indices;
     first_index_ = first_index;
@@ -59,7 +62,7 @@ class Selector {
       if constexpr (kIsFloat<T>) keys = ValuesOf(result);
       candidates_.Read(keys, result, first, count);
       if (!largest_) Muls(keys, keys, -1.0f, count);
-      if constexpr (!kIsFloat<T>) Cast(ValuesOf(result), keys, RoundMode::CAST_RINT, count);
+      if constexpr (!kIsFloat<T>) Narrow(ValuesOf(result), keys, count);
       Write(result, count);
     }
   }
@@ -68,14 +71,12 @@ class Selector {
   template <bool kNan>
   __aicore__ inline void WriteTies(float key) {
     for (uint32_t offset = 0; offset < row_.length() && written_ < k_; offset += buffers_.tile_length) {
-      const uint32_t count = row_.TileLength(offset), whole = RoundUpTo(count, kRepeatLength);
+      const uint32_t count = row_.TileLength(offset);
       const LocalTensor<float> keys = row_.Keys(offset);
-      if constexpr (kNan) {
-        Compare(buffers_.mask, keys, keys, CMPMODE::NE, whole);
-      } else {
-        CompareScalar(buffers_.mask, keys, key, CMPMODE::EQ, whole);
-      }
-      const uint32_t kept = Least(Compact(buffers_.indices, buffers_.positions, buffers_.mask, count), k_ - written_);
+      const Sieve sieve = buffers_.sieve();
+      const uint32_t found = kNan ? sieve.FindNan(buffers_.indices, keys, count)
+                                  : sieve.Find<CMPMODE::EQ>(buffers_.indices, keys, key, count);
+      const uint32_t kept = Least(found, k_ - written_);
       if (kept == 0) continue;
       LocalTensor<int32_t> result = results_.template AllocTensor<int32_t>();
       Adds(result, buffers_.indices, static_cast<int32_t>(first_index_ + offset), kept);
@@ -104,7 +105,7 @@ class Selector {
   TQue<TPosition::VECOUT, 1> results_;
   GlobalTensor<T> values_;
   GlobalTensor<int32_t> indices_;
-  uint32_t k_, first_index_ = 0, written_ = 0;
+  uint32_t k_ = 0, first_index_ = 0, written_ = 0;
   bool largest_;
 };
 

@@ -23,8 +23,8 @@ class ThresholdFinder {
       : row_(row), buffers_(buffers), fold_(fold), maxima_(buffers.keys) {}
 
   __aicore__ inline Threshold Find(uint32_t k) {
-    if (fold_.band_count == 0) return {-kInfinity, true};
-    Threshold threshold = {kInfinity, false};
+    if (fold_.band_count == 0) return {kLowest, true};
+    Threshold threshold = {kHighest, false};
     const uint32_t share = fold_.band_count == 1 ? k : CeilDivide(k, fold_.band_count);
     for (uint32_t band = 0; band < fold_.band_count; ++band) {
       // Max hands NaN on, so rows without any pay nothing for it.
@@ -43,14 +43,14 @@ class ThresholdFinder {
  private:
   __aicore__ inline void Fold(uint32_t band, bool skip_nan) {
     const uint64_t step = static_cast<uint64_t>(fold_.band_count) * buffers_.tile_length;
-    Duplicate(maxima_, -kInfinity, fold_.width);
+    Duplicate(maxima_, kLowest, fold_.width);
     for (uint64_t offset = band * buffers_.tile_length; offset < row_.length(); offset += step) {
       const uint32_t count = row_.TileLength(offset);
       LocalTensor<float> keys = row_.Keys(offset);
       row_.Prefetch(offset + step, false);
       if (skip_nan) {
         Compare(buffers_.mask, keys, keys, CMPMODE::EQ, RoundUpTo(count, kRepeatLength));
-        Select(buffers_.spare, buffers_.mask, keys, -kInfinity, SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
+        Select(buffers_.spare, buffers_.mask, keys, kLowest, SELMODE::VSEL_TENSOR_SCALAR_MODE, count);
         keys = buffers_.spare;
       }
       for (uint32_t at = 0; at < count; at += fold_.width) {

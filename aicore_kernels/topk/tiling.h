@@ -7,6 +7,7 @@ enum TopKLayout : uint32_t {
   kWholeRows,  // inner is 1, and each row stays on one core
   kSplitRows,  // inner is 1, and there are too few rows: cores take segments, and then select among their results
   kColumns,    // inner is more than 1: cores transpose panels of neighbouring rows, and select in the copy
+  kLanes,      // the rows are so short that a vector takes one in each lane
 };
 
 // How to find a threshold for rows of about one length (topk/threshold.h).
@@ -21,7 +22,9 @@ struct TopKTiling {
   uint32_t length, k;
   uint32_t largest;
   uint32_t layout;
+  uint32_t granule;  // cores take rows, or panels, in multiples of this
   uint32_t tile_length;
+  uint32_t lane_count;     // in kLanes
   uint32_t segment_count;  // of a row, in kSplitRows
   uint32_t panel_width;    // in kColumns
   TopKFold fold;           // of a row or a segment
@@ -31,8 +34,4 @@ struct TopKTiling {
   uint64_t core_workspace_bytes;
 };
 
-// Of the Unified Buffer, TopK needs this many bits for each element of a tile: two tiles being read, two being written
-// with their indices, the mask, and eleven tensors of 32 bits (topk/buffers.h).
-constexpr uint32_t kTopKBitsPerElement = 2 * 32 + 2 * 64 + 1 + 11 * 32;
-// This many of the eleven are scratch between rows.
-constexpr uint32_t kTopKScratchTensors = 8;
+constexpr uint32_t kTopKMostLanes = 256;

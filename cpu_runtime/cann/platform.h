@@ -16,7 +16,8 @@ struct PlatFormInfos {
 
 namespace platform_ascendc {
 
-enum class CoreMemType { UB };
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND910_93 };
 
 class PlatformAscendC {
  public:
@@ -24,7 +25,11 @@ class PlatformAscendC {
 
   uint32_t GetCoreNum() const { return platform_->core_count; }
   uint32_t GetCoreNumAiv() const { return platform_->core_count; }
-  void GetCoreMemSize(CoreMemType, uint64_t& bytes) const { bytes = platform_->ub_bytes; }
+  SocVersion GetSocVersion() const { return platform_->is_310p ? SocVersion::ASCEND310P : SocVersion::ASCEND910B; }
+  // A vector core has no cube buffers, and nothing here models the caches.
+  void GetCoreMemSize(CoreMemType type, uint64_t& bytes) const {
+    bytes = type == CoreMemType::UB ? platform_->ub_bytes : 0;
+  }
   uint32_t GetLibApiWorkSpaceSize() const { return 0; }
 
  private:

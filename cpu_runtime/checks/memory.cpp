@@ -32,8 +32,8 @@ void MarkGarbage(const void* address, size_t bytes, bool is_garbage) {
   std::memset(Shadow(address), is_garbage ? 0xff : 0, bytes);
 }
 
-Memory::Memory(const std::vector<size_t>& sizes) {
-  for (const size_t bytes : sizes) half_bytes_ += RoundUp(bytes + kDeviceAlignment, kPageBytes) + 2 * kGapBytes;
+Memory::Memory(const std::vector<size_t>& sizes, size_t padding_bytes) : padding_bytes_(padding_bytes) {
+  for (const size_t bytes : sizes) half_bytes_ += RoundUp(bytes + 2 * kDeviceAlignment, kPageBytes) + 2 * kGapBytes;
   void* const mapping = mmap(nullptr, 2 * half_bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   Require(mapping != MAP_FAILED);
   base_ = static_cast<uint8_t*>(mapping);
@@ -44,7 +44,8 @@ Memory::~Memory() { munmap(base_, 2 * half_bytes_); }
 
 Buffer& Memory::Add(std::string name, Role role, size_t bytes, const void* content) {
   // Vector loops may touch a little past their operand in the Unified Buffer. A tensor ends close to a gap.
-  const size_t room = role == Role::kUnified ? bytes + kDeviceAlignment : RoundUp(bytes, kDeviceAlignment);
+  const size_t room =
+      role == Role::kUnified ? bytes + kDeviceAlignment : RoundUp(bytes + padding_bytes_, kDeviceAlignment);
   const size_t mapped = RoundUp(room, kPageBytes);
   uint8_t* const pages = base_ + used_bytes_ + kGapBytes;
   uint8_t* const data = pages + mapped - room;

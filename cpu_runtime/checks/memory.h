@@ -28,8 +28,8 @@ struct Buffer {
 
 class Memory {
  public:
-  // Reserves addresses for buffers of these sizes.
-  explicit Memory(const std::vector<size_t>& sizes);
+  // Reserves addresses for buffers of these sizes. At least `padding_bytes` after each can be read.
+  Memory(const std::vector<size_t>& sizes, size_t padding_bytes);
   ~Memory();
   Memory(const Memory&) = delete;
 
@@ -41,7 +41,7 @@ class Memory {
 
  private:
   uint8_t* base_;
-  size_t half_bytes_ = 0, used_bytes_ = 0;
+  size_t padding_bytes_, half_bytes_ = 0, used_bytes_ = 0;
   std::deque<Buffer> buffers_;
 };
 

@@ -65,7 +65,7 @@ void Launch(const Operator& op, Call& call) {
   }
   sizes.insert(sizes.end(), {tiling.workspace_bytes, sizeof(tiling.data)});
   const std::lock_guard lock(*one_at_a_time);
-  checks::Memory memory(sizes);
+  checks::Memory memory(sizes, soc.is_310p ? 32 : 0);
   std::vector<Buffer*> buffers;
   for (const Tensor& input : call.inputs) {
     buffers.push_back(

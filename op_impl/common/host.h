@@ -49,6 +49,10 @@ std::string InputName([[maybe_unused]] Context* context, size_t index) {
 #endif
 }
 
+inline bool Is310p(const platform_ascendc::PlatformAscendC& platform) {
+  return platform.GetSocVersion() == platform_ascendc::SocVersion::ASCEND310P;
+}
+
 // What is left of the Unified Buffer after the 8 KiB that Select needs and 256 bytes for the system.
 inline uint32_t UsableUbBytes(const platform_ascendc::PlatformAscendC& platform) {
   uint64_t bytes = 0;

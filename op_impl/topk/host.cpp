@@ -1,5 +1,6 @@
 // Shape inference and tiling for TopK.
 #include <algorithm>
+#include <numeric>
 
 #include "common/host.h"
 #include "topk/tiling.h"
@@ -34,25 +35,89 @@ static TopKFold PlanFold(uint64_t length, uint64_t k, uint32_t tile_length) {
   return {bands, groups, width};
 }
 
+// What tiling has to know besides the shape.
+struct Target {
+  uint32_t cores, ub_bytes;
+  bool is_310p, is_integer;
+  uint64_t element_bytes;
+
+  uint64_t record_bytes() const { return is_310p ? 32 : 8; }
+  // Scalar writes go by whole cache lines, so where there are any, no two cores may share a line of the results.
+  bool writes_scalars() const { return is_310p || is_integer; }
+};
+
+struct Launch {
+  uint64_t blocks, core_bytes = 0, shared_bytes = 0;
+};
+
+// Sets the granule for work that has `per_matrix` items in each matrix, and returns how many cores it keeps busy.
+static uint64_t Deal(TopKTiling& tiling, const Target& target, uint64_t per_matrix, uint64_t granule = 1) {
+  constexpr uint64_t kLineBytes = 64;
+  const uint64_t result_bytes = tiling.k * tiling.inner * std::min<uint64_t>(target.element_bytes, sizeof(int32_t));
+  const uint64_t items = tiling.outer * per_matrix;
+  if (target.writes_scalars()) granule = kLineBytes / std::gcd(kLineBytes, result_bytes) * per_matrix;
+  // Too large a granule leaves it all to one core.
+  tiling.granule = granule > UINT32_MAX ? 1 : granule;
+  return granule > UINT32_MAX ? 1 : std::min<uint64_t>(CeilDivide(items, granule), target.cores);
+}
+
+// As many as the Unified Buffer holds (topk/lanes.h), or 0 where searching row by row is faster.
+static uint32_t CountLanes(const TopKTiling& tiling, const Target& target) {
+  constexpr uint64_t kMostSteps = 320, kLeastRows = 32, kRepeatLength = 64;
+  const uint64_t length = tiling.length, k = tiling.k, steps = length * k - k * k / 2;
+  if (steps > (tiling.inner > 1 ? 2 * kMostSteps : kMostSteps) || tiling.outer * tiling.inner < kLeastRows) return 0;
+  const uint64_t lane_bytes = 2 * (length + k) * target.element_bytes + 5 * k * sizeof(float) + 20;
+  const uint64_t share = RoundUpTo(CeilDivide(tiling.outer * tiling.inner, target.cores), kRepeatLength);
+  return std::min<uint64_t>({target.ub_bytes / lane_bytes / kRepeatLength * kRepeatLength, share, kTopKMostLanes});
+}
+
 // How many cores share each row.
-static uint32_t CountSegments(const TopKTiling& tiling, uint32_t cores) {
-  // A segment has to repay its own k results, and LookUp needs all of a row's results, and 2 k more, in the scratch.
+static uint32_t CountSegments(const TopKTiling& tiling, const Target& target) {
+  if (target.is_310p) return 1;
+  // A segment has to repay its own k results. LookUp needs all of a row's results, and 2 k more, in eight tiles.
   const uint64_t k = RoundUpTo(std::max(tiling.k, 1u), 8);
   const uint64_t worthwhile = tiling.length / std::max<uint64_t>(16 * k, 8192);
-  const uint64_t fitting = std::max<uint64_t>(kTopKScratchTensors * tiling.tile_length / k, 2) - 2;
-  return std::max<uint64_t>(std::min({cores / std::max<uint64_t>(tiling.outer, 1), worthwhile, fitting}), 1);
+  const uint64_t fitting = std::max<uint64_t>(8 * tiling.tile_length / k, 2) - 2;
+  return std::max<uint64_t>(std::min({target.cores / std::max<uint64_t>(tiling.outer, 1), worthwhile, fitting}), 1);
+}
+
+static Launch PlanColumns(TopKTiling& tiling, const Target& target) {
+  tiling.layout = kColumns;
+  // Two cache lines of each row of x, or more of short rows. Fewer where that would leave cores idle.
+  const uint64_t widest = std::max<uint64_t>(128 / target.element_bytes, 8192 / RoundUpTo(tiling.length, 32) / 32 * 32);
+  tiling.panel_width =
+      std::clamp<uint64_t>(CeilDivide(tiling.outer * tiling.inner, target.cores), 1, std::min(widest, tiling.inner));
+  return {Deal(tiling, target, CeilDivide(tiling.inner, tiling.panel_width)),
+          tiling.panel_width * (tiling.length * target.element_bytes + tiling.k * (target.element_bytes + 4))};
+}
+
+static Launch PlanLayout(TopKTiling& tiling, const Target& target) {
+  if (tiling.outer == 0) return {1};
+  if (target.is_integer) return {Deal(tiling, target, tiling.inner), 4 * RoundUpTo(tiling.length, 64) * sizeof(float)};
+  if ((tiling.lane_count = CountLanes(tiling, target)) > 0) {
+    tiling.layout = kLanes;
+    const uint64_t batch = tiling.inner > tiling.lane_count ? 64 : tiling.lane_count / tiling.inner * tiling.inner;
+    return {Deal(tiling, target, tiling.inner, batch)};
+  }
+  if (tiling.inner > 1) return PlanColumns(tiling, target);
+  if ((tiling.segment_count = CountSegments(tiling, target)) == 1) return {Deal(tiling, target, 1)};
+  tiling.layout = kSplitRows;
+  tiling.final_fold = PlanFold(tiling.segment_count * tiling.k, tiling.k, tiling.tile_length);
+  const uint64_t blocks = tiling.outer * tiling.segment_count;
+  return {blocks, 0, blocks * tiling.k * (target.element_bytes + sizeof(int32_t))};
 }
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
-  constexpr uint64_t kRecordBytes = 8, kLongestTile = 3840;  // MrgSort takes lists of up to 4095
   const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
-  const uint32_t cores = platform.GetCoreNumAiv();
+  const ge::DataType type = context->GetInputDesc(kX)->GetDataType();
+  const Target target = {platform.GetCoreNumAiv(), host::UsableUbBytes(platform), host::Is310p(platform),
+                         type != ge::DT_FLOAT && type != ge::DT_FLOAT16 && type != ge::DT_BF16,
+                         static_cast<uint64_t>(ge::GetSizeByDataType(type))};
   const gert::Shape& x = context->GetInputShape(kX)->GetStorageShape();
   const size_t axis = Axis(x, *context->GetAttrs()->GetAttrPointer<int64_t>(kDim));
-  const uint64_t element_bytes = ge::GetSizeByDataType(context->GetInputDesc(kX)->GetDataType());
 
   TopKTiling tiling = {};
-  tiling.outer = tiling.inner = 1;
+  tiling.outer = tiling.inner = tiling.segment_count = tiling.granule = 1;
   for (size_t other = 0; other < x.GetDimNum(); ++other) {
     if (other != axis) (other < axis ? tiling.outer : tiling.inner) *= x.GetDim(other);
   }
@@ -60,36 +125,24 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
   tiling.k = context->GetInputShape(kK)->GetStorageShape().GetDim(0);
   tiling.largest = *context->GetAttrs()->GetAttrPointer<bool>(kLargest);
   if (tiling.k == 0 || tiling.inner == 0) tiling.outer = 0;
-  // A multiple of 256 keeps the mask in whole blocks.
-  tiling.tile_length =
-      std::min<uint64_t>(host::UsableUbBytes(platform) * 8 / kTopKBitsPerElement / 256 * 256, kLongestTile);
-  tiling.segment_count = tiling.inner == 1 ? CountSegments(tiling, cores) : 1;
-  tiling.fold = PlanFold(tiling.length / tiling.segment_count, tiling.k, tiling.tile_length);
-  // Room for k, and as much again for what arrives between merges. A row within one tile never leaves the core.
-  tiling.run_capacity = tiling.length <= tiling.tile_length ? 0 : 2 * RoundUpTo(tiling.k, tiling.tile_length);
+  // For each element of a tile: thirteen words in topk/buffers.h and the queues, the mask, and the sort's records.
+  // Sorts are at their best on a power of two.
+  const uint64_t bytes_per_element = 13 * sizeof(float) + 1 + (target.is_310p ? 3 : 2) * target.record_bytes();
+  tiling.tile_length = 2048;  // MrgSort takes lists of up to 4095
+  while (tiling.tile_length * bytes_per_element > target.ub_bytes) tiling.tile_length /= 2;
 
-  uint64_t blocks = std::min<uint64_t>(tiling.outer, cores), panel_bytes = 0, shared_bytes = 0;
-  if (tiling.inner > 1) {
-    tiling.layout = kColumns;
-    // Two cache lines of each row of x, or more of short rows. Fewer where that would leave cores idle.
-    const uint64_t widest = std::max<uint64_t>(128 / element_bytes, 8192 / RoundUpTo(tiling.length + 1, 32) / 32 * 32);
-    tiling.panel_width =
-        std::clamp<uint64_t>(CeilDivide(tiling.outer * tiling.inner, cores), 1, std::min(widest, tiling.inner));
-    blocks = std::min<uint64_t>(tiling.outer * CeilDivide(tiling.inner, tiling.panel_width), cores);
-    panel_bytes = tiling.panel_width * (tiling.length * element_bytes + tiling.k * (element_bytes + sizeof(int32_t)));
-  } else if (tiling.segment_count > 1 && tiling.outer > 0) {
-    tiling.layout = kSplitRows;
-    tiling.final_fold = PlanFold(tiling.segment_count * tiling.k, tiling.k, tiling.tile_length);
-    blocks = tiling.outer * tiling.segment_count;
-    shared_bytes = blocks * tiling.k * (element_bytes + sizeof(int32_t));
-    context->SetScheduleMode(1);  // SyncAll needs every block on a core at once
-  }
-  tiling.core_workspace_bytes = RoundUpTo(2 * tiling.run_capacity * kRecordBytes + panel_bytes, 512);
+  const Launch launch = PlanLayout(tiling, target);
+  tiling.fold = PlanFold(tiling.length / tiling.segment_count, tiling.k, tiling.tile_length);
+  // Room for the records that are wanted, and as many again for what arrives between merges.
+  const uint64_t wanted = target.is_integer && target.element_bytes > 2 ? tiling.length : tiling.k;
+  tiling.run_capacity = tiling.length <= tiling.tile_length ? 0 : 2 * RoundUpTo(wanted, tiling.tile_length);
+  tiling.core_workspace_bytes = RoundUpTo(2 * tiling.run_capacity * target.record_bytes() + launch.core_bytes, 512);
 
   *context->GetTilingData<TopKTiling>() = tiling;
   context->GetWorkspaceSizes(1)[0] =
-      platform.GetLibApiWorkSpaceSize() + blocks * tiling.core_workspace_bytes + shared_bytes;
-  return context->SetBlockDim(std::max<uint64_t>(blocks, 1));
+      platform.GetLibApiWorkSpaceSize() + launch.blocks * tiling.core_workspace_bytes + launch.shared_bytes;
+  if (tiling.layout == kSplitRows) context->SetScheduleMode(1);  // SyncAll needs every block on a core at once
+  return context->SetBlockDim(launch.blocks);
 }
 
 }  // namespace optiling

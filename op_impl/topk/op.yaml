@@ -4,7 +4,7 @@ summary: The first k of a stable sort along one dimension, with k chosen at run 
 type: CustomTopK
 kernel: ../../aicore_kernels/topk.cpp
 
-dtypes: [float32, float16, bfloat16]
+dtypes: [float32, float16, bfloat16, int8, int16, int32, int64, uint8, uint16, uint32, uint64]
 inputs: {x: T, k: size}
 outputs: {values: T, indices: int32}
 attributes:
@@ -24,6 +24,9 @@ cases:
   - {shape: [2, 3, 257], k: 100, sorted: false}
   - {shape: [300, 70], k: 9, dim: 0}
   - {shape: [3, 41, 5], k: 41, dim: -2, largest: false}
+  - {shape: [1001, 8], k: 2} # short rows, one in each lane
+  - {shape: [70, 9, 3], k: 4, dim: 1, largest: false}
+  - {shape: [2, 12, 333], k: 3, dim: 1}
   - {shape: [50, 6001], k: 50} # rows of several tiles
   - {shape: [1, 200003], k: 100} # one row, shared between cores
   - {shape: [2, 30000], k: 4100} # more maxima than one sort holds

@@ -53,8 +53,16 @@ bool IsGarbageAt(const Source& source, Run run, size_t at) {
   return false;
 }
 
+template <typename Source>
+uint8_t GarbageBits(const Source& source, Run run, size_t byte) {
+  if constexpr (kIsTensor<Source>) return reinterpret_cast<const uint8_t*>(Shadow(At(source, run)))[byte];
+  return 0;
+}
+
+// Garbage spoils its whole element, except in And, Or and Not, which are used on masks.
 template <typename Extent, typename Target, typename... Sources>
-void TouchElements(Instruction& instruction, const Extent& extent, const Target& dst, const Sources&... sources) {
+void TouchElements(Instruction& instruction, bool is_bitwise, const Extent& extent, const Target& dst,
+                   const Sources&... sources) {
   using T = ElementOf<Target>;
   [[maybe_unused]] const char* const names[] = {sizeof...(sources) == 1 ? "src" : "src0", "src1", "dst"};
   [[maybe_unused]] int which = 0;
@@ -68,7 +76,10 @@ void TouchElements(Instruction& instruction, const Extent& extent, const Target&
     ((widest = max(widest, sizeof(ElementOf<Sources>))), ...);
     instruction.Process(run.count, widest);
     if (!(HasGarbage(sources, run) || ...)) return MarkGarbage(At(dst, run), BytesOf<T>(run.count), false);
-    for (size_t at = 0; at < run.count; ++at) {
+    for (size_t byte = 0; is_bitwise && byte < BytesOf<T>(run.count); ++byte) {
+      reinterpret_cast<uint8_t*>(Shadow(At(dst, run)))[byte] = (GarbageBits(sources, run, byte) | ... | 0);
+    }
+    for (size_t at = 0; !is_bitwise && at < run.count; ++at) {
       MarkGarbage(Advance(At(dst, run), at), sizeof(T), (IsGarbageAt(sources, run, at) || ...));
     }
   });
@@ -77,14 +88,15 @@ void TouchElements(Instruction& instruction, const Extent& extent, const Target&
 template <typename Extent, typename Target, typename... Sources>
 void Elementwise(Use use, const Extent& extent, const Target& dst, const Sources&... sources) {
   Instruction instruction(use.name, kTypeName<ElementOf<Target>>, Pipe::kVector, use.site, Overlap::kInPlace);
-  TouchElements(instruction, extent, dst, sources...);
+  const auto is = [&](const char* name) { return std::strcmp(use.name, name) == 0; };
+  TouchElements(instruction, is("And") || is("Or") || is("Not"), extent, dst, sources...);
 }
 
 template <typename Extent, typename Target, typename Source>
 void Cast(Site site, const Extent& extent, const Target& dst, const Source& src, int mode) {
   Instruction instruction("Cast", nullptr, Pipe::kVector, site, Overlap::kInPlace);
   instruction.RequireCast(kTypeName<ElementOf<Source>>, kTypeName<ElementOf<Target>>, mode);
-  TouchElements(instruction, extent, dst, src);
+  TouchElements(instruction, false, extent, dst, src);
 }
 
 // The 310P's arithmetic gives the largest number for an infinity, and 0 for NaN.

@@ -2,7 +2,7 @@
 // a view, and the cache does the buffering.
 #pragma once
 
-#include "common/basics.h"
+#include "common/copies.h"
 
 namespace kernels {
 

@@ -1,0 +1,60 @@
+// Copies of any length. DataCopy rounds its count down to whole blocks, and the 310P has no DataCopyPad.
+#pragma once
+
+#include "common/basics.h"
+
+namespace kernels {
+
+// It may overwrite the rest of the target's last block.
+template <typename T>
+__aicore__ inline void CopyIn(const LocalTensor<T>& target, const GlobalTensor<T>& source, uint32_t count) {
+  if constexpr (kIs310p) {
+    DataCopy(target, source, RoundUpTo(count, ONE_BLK_SIZE / sizeof(T)));
+  } else {
+    const DataCopyExtParams row{1, static_cast<uint32_t>(count * sizeof(T)), 0, 0, 0};
+    DataCopyPad(target, source, row, DataCopyPadExtParams<T>());
+  }
+}
+
+// Makes scalar writes to global memory visible to the copy pipes, and theirs to scalar reads.
+template <typename T>
+__aicore__ inline void FlushScalarCache(GlobalTensor<T> tensor) {
+  PipeBarrier<PIPE_ALL>();
+  DataCacheCleanAndInvalid<T, CacheLine::ENTIRE_DATA_CACHE>(tensor);
+  PipeBarrier<PIPE_ALL>();
+}
+
+// The 310P writes the tail as scalars, which go by whole cache lines. There, cores must not share a line of 64 bytes.
+template <typename T>
+__aicore__ inline void CopyOut(const GlobalTensor<T>& target, const LocalTensor<T>& source, uint32_t count) {
+  if constexpr (kIs310p) {
+    const uint32_t whole = count - count % (ONE_BLK_SIZE / sizeof(T));
+    if (whole > 0) DataCopy(target, source, whole);
+    if (whole == count) return;
+    PipeBarrier<PIPE_ALL>();
+    GlobalTensor<T> tail = target;
+    for (uint32_t at = whole; at < count; ++at) tail.SetValue(at, source.GetValue(at));
+    FlushScalarCache(tail);
+  } else {
+    const DataCopyExtParams row{1, static_cast<uint32_t>(count * sizeof(T)), 0, 0, 0};
+    DataCopyPad(target, source, row);
+  }
+}
+
+// Rows start `pitch` elements apart. `target_pitch` is the same, or `columns` rounded up to whole blocks.
+template <typename T>
+__aicore__ inline void CopyRowsIn(const LocalTensor<T>& target, uint32_t target_pitch, const GlobalTensor<T>& source,
+                                  uint64_t pitch, uint32_t rows, uint32_t columns) {
+  if (pitch == target_pitch) return CopyIn(target, source, (rows - 1) * target_pitch + columns);
+  if constexpr (!kIs310p) {
+    const uint64_t gap_bytes = (pitch - columns) * sizeof(T);
+    if (gap_bytes <= 0xffffffff) {
+      const DataCopyExtParams shape{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)),
+                                    static_cast<uint32_t>(gap_bytes), 0, 0};
+      return DataCopyPad(target, source, shape, DataCopyPadExtParams<T>());
+    }
+  }
+  for (uint32_t row = 0; row < rows; ++row) CopyIn(target[row * target_pitch], source[row * pitch], columns);
+}
+
+}  // namespace kernels
