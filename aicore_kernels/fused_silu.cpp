@@ -10,7 +10,7 @@ struct FusedSiluOp {
 
   __aicore__ inline void Compute(const Tile<FusedSiluOp>& tile) const {
     const LocalTensor<float>&x = tile.in[0], &residual = tile.in[1], &y = tile.out[0];
-    Logistic<T>(y, x, tile.scratch, tile.mask, tile.count);
+    Logistic<T>(y, x, tile.scratch, tile.count);
     Maxs(x, x, -kLargestFloat, tile.count);  // silu(-inf) is 0, but -inf * 0 would be NaN
     FusedMulAdd(y, x, residual, tile.count);
   }

@@ -9,7 +9,7 @@ struct SigmoidOp {
   static constexpr uint32_t kInputs = 1, kOutputs = 1, kScratch = kLogisticScratch;
 
   __aicore__ inline void Compute(const Tile<SigmoidOp>& tile) const {
-    Logistic<T>(tile.out[0], tile.in[0], tile.scratch, tile.mask, tile.count);
+    Logistic<T>(tile.out[0], tile.in[0], tile.scratch, tile.count);
   }
 };
 

@@ -32,6 +32,7 @@ MCO_INLINE void ForEachVector(size_t count, Step step) {
 #pragma GCC unroll 32
     for (size_t at = 0; at < count; at += simd::kLanes) step(at);
   } else {
+#pragma GCC unroll 2
     for (size_t at = 0; at < count; at += simd::kLanes) step(at);
   }
 }

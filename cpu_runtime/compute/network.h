@@ -50,7 +50,7 @@ MCO_INLINE void MergeSteps(Doubles* rows, size_t count, size_t span) {
 }
 
 // Sorts each lane of each `span` rows, given that it rises and falls once.
-inline void MergeRows(Doubles* rows, size_t count, size_t span) {
+MCO_INLINE void MergeRows(Doubles* rows, size_t count, size_t span) {
   for (; span >= 8; span /= 8) MergeSteps<8>(rows, count, span);
   if (span == 4) MergeSteps<4>(rows, count, 4);
   if (span == 2) MergeSteps<2>(rows, count, 2);
@@ -81,8 +81,7 @@ MCO_INLINE void MergeLanes(Doubles* rows, size_t count) {
   if constexpr (kLanes < simd::kDoubleLanes) MergeLanes<2 * kLanes>(rows, count);
 }
 
-// Descending. The count of rows is a power of two, and at least 4.
-inline void Sort(Doubles* rows, size_t count) {
+MCO_INLINE void SortRows(Doubles* rows, size_t count) {
   for (Doubles* group = rows; group < rows + count; group += 4) {
     Doubles a = group[0], b = group[1], c = group[2], d = group[3];
     Order(a, b), Order(c, d), Order(a, c), Order(b, d), Order(b, c);
@@ -95,6 +94,11 @@ inline void Sort(Doubles* rows, size_t count) {
     MergeRows(rows, count, span / 2);
   }
   MergeLanes<2>(rows, count);
+}
+
+// Descending. The count of rows is a power of two, and at least 4. With a constant count they stay in registers.
+__attribute__((noinline)) inline void Sort(Doubles* rows, size_t count) {
+  count == 4 ? SortRows(rows, 4) : count == 8 ? SortRows(rows, 8) : SortRows(rows, count);
 }
 
 }  // namespace mco::compute::network

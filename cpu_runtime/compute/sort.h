@@ -40,11 +40,19 @@ class Ranking {
 
 // The count is a multiple of 32.
 template <typename T>
-__attribute__((noinline)) void Sort(Record* sorted, const T* scores, const uint32_t* indices, size_t count) {
+__attribute__((noinline)) void Sort(Record* __restrict sorted, const T* scores, const uint32_t* indices, size_t count) {
   const auto* bits = reinterpret_cast<const BitsOf<T>*>(scores);
+  // Kernels pad with -inf, which is in its place already.
+  const BitsOf<T> padding = BitCast<BitsOf<T>>(T(-__builtin_inff()));
+  for (; count > 0; count -= 16) {
+    BitsOf<T> differences = 0;
+    for (size_t at = count - 16; at < count; ++at) differences |= bits[at] ^ padding;
+    if (differences != 0) break;
+    for (size_t at = count - 16; at < count; ++at) sorted[at] = {padding, indices[at]};
+  }
   Ranking ranking;
-  for (size_t first = 0; first < count; first += 32) {
-    for (size_t at = first; at < first + 32; ++at) ranking.Set(at, OrderedScore(bits[at]), at);
+  for (size_t first = 0; first < count; first += 16) {
+    for (size_t at = first; at < first + 16; ++at) ranking.Set(at, OrderedScore(bits[at]), at);
   }
   ranking.ForEachInOrder(count, [=](size_t rank, size_t at) { sorted[rank] = {bits[at], indices[at]}; });
 }

@@ -10,9 +10,8 @@ namespace mco::compute {
 struct Exp : OnFloats {
   MCO_INLINE simd::Floats operator()(simd::Floats x) const {
     using simd::MulAdd, simd::Splat;
-    constexpr float kRounder = 0x1.8p23f;  // adding it leaves no fraction
     x = simd::Clamp(x, Splat(-104.0f), Splat(89.0f));
-    const simd::Floats n = MulAdd(x, Splat(0x1.715476p0f), Splat(kRounder)) - kRounder;
+    const simd::Floats shifted = MulAdd(x, Splat(0x1.715476p0f), Splat(simd::kShift)), n = shifted - simd::kShift;
     // ln(2) in two parts, the first short enough that its product with n is exact.
     const simd::Floats r = MulAdd(n, Splat(-0x1.7f7d1cp-20f), MulAdd(n, Splat(-0x1.62e4p-1f), x));
     // A minimax polynomial for relative error, which is 4.4e-9 before rounding.
@@ -22,7 +21,7 @@ struct Exp : OnFloats {
     sum = MulAdd(sum, r, Splat(0x1.fffffcp-2f));
     sum = MulAdd(sum, r, Splat(1.0f));
     sum = MulAdd(sum, r, Splat(1.0f));
-    return simd::ScaleByPowerOfTwo(sum, n);
+    return simd::ScaleByPowerOfTwo(sum, shifted);
   }
 };
 

@@ -16,7 +16,7 @@ MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return _mm512_min_pd(a, b); }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return _mm512_min_ps(high, _mm512_max_ps(low, x)); }
 
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return _mm512_rcp14_ps(x); }
-MCO_INLINE Floats ScaleByPowerOfTwo(Floats x, Floats n) { return _mm512_scalef_ps(x, n); }
+MCO_INLINE Floats ScaleByPowerOfTwo(Floats x, Floats shifted) { return _mm512_scalef_ps(x, shifted - kShift); }
 
 MCO_INLINE Floats FromHalf(Halfwords h) { return _mm512_cvtph_ps(BitCast<__m256i>(h)); }
 MCO_INLINE Halfwords ToHalf(Floats x) { return BitCast<Halfwords>(_mm512_cvtps_ph(x, _MM_FROUND_TO_NEAREST_INT)); }

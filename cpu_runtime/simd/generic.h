@@ -13,13 +13,11 @@ MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return a < b ? a : b; }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return x < low ? low : (x > high ? high : x); }
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return 1.0f / x; }
 
-MCO_INLINE Floats ScaleByPowerOfTwo(Floats x, Floats n) {
-  // Two factors, because 2^n itself may be out of range. Adding 1.5 * 2^23 leaves n in the low bits.
-  const Ints whole = BitCast<Ints>(BitCast<Words>(n + 0x1.8p23f) - 0x4b400000u);
-  const Ints half = whole >> 1;
-  const Floats first = BitCast<Floats>(BitCast<Words>(half + 127) << 23);
-  const Floats second = BitCast<Floats>(BitCast<Words>(whole - half + 127) << 23);
-  return x * first * second;
+MCO_INLINE Floats ScaleByPowerOfTwo(Floats x, Floats shifted) {
+  // Two factors, because 2^n itself may be out of range. The low bits of `shifted` are the sum of their exponent
+  // fields.
+  const Words sum = BitCast<Words>(shifted), first = sum >> 1 << 23;
+  return x * BitCast<Floats>(first) * BitCast<Floats>((sum << 23) - first);
 }
 
 MCO_INLINE Words Widen(Halfwords h) { return __builtin_convertvector(h, Words); }

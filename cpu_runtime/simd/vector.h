@@ -40,6 +40,9 @@ constexpr int kDoubleLanes = kLanes / 2;
 using LaneBits = uint32_t;
 constexpr LaneBits kAllLanes = (1u << kLanes) - 1;
 
+// Adding this to a small float leaves no fraction, and the whole number plus 2 * 127 in the low bits.
+constexpr float kShift = 0x1.8p23f + 254;
+
 enum class Relation { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
 
 template <typename V>

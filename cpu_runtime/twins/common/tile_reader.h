@@ -20,7 +20,11 @@ class TileReader {
     return copy;
   }
 
-  MCO_INLINE void Prefetch(uint64_t, uint32_t) {}
+  // The hardware follows a stream by itself, but has to find it again on each page.
+  MCO_INLINE void Prefetch(uint64_t offset, uint32_t count) {
+    const auto* const start = reinterpret_cast<const char*>(source_.Data() + offset);
+    for (size_t byte = 0; byte < count * sizeof(T); byte += 1024) __builtin_prefetch(start + byte);
+  }
   void Close() {}
 
  private:
