@@ -4,14 +4,28 @@ import importlib as _importlib
 import typing as _typing
 
 from ms_custom_ops._errors import BuildError, KernelError
+from ms_custom_ops._launch import launch
 from ms_custom_ops._operator import load
+from ms_custom_ops._verify.checking import check
 
 if _typing.TYPE_CHECKING:
     from ms_custom_ops._mindspore.cells import FusedSiLU, Sigmoid, TopK
     from ms_custom_ops._mindspore.functions import fused_silu, sigmoid, topk
 
 __version__ = "0.1.0"
-__all__ = ["BuildError", "FusedSiLU", "KernelError", "Sigmoid", "TopK", "fused_silu", "load", "sigmoid", "topk"]
+__all__ = [
+    "BuildError",
+    "FusedSiLU",
+    "KernelError",
+    "Sigmoid",
+    "TopK",
+    "check",
+    "fused_silu",
+    "launch",
+    "load",
+    "sigmoid",
+    "topk",
+]
 
 # These import MindSpore, so they wait until they are asked for. Pickles name _LoadedCell.
 _LAZY = {

@@ -13,6 +13,7 @@ class DType:
     name: str
     kernel_type: str
     host_type: str
+    host_number: int
     mantissa_bits: int | None = None  # None for what is not a float
     least_exponent: int = 0  # of a normal number
 
@@ -24,14 +25,27 @@ class DType:
 DTYPES = {
     dtype.name: dtype
     for dtype in (
-        DType("float32", "float", "DT_FLOAT", 23, -126),
-        DType("float16", "half", "DT_FLOAT16", 10, -14),
-        DType("bfloat16", "bfloat16_t", "DT_BF16", 7, -126),
-        *(DType(f"int{bits}", f"int{bits}_t", f"DT_INT{bits}") for bits in (8, 16, 32, 64)),
-        *(DType(f"uint{bits}", f"uint{bits}_t", f"DT_UINT{bits}") for bits in (8, 16, 32, 64)),
-        DType("bool", "bool", "DT_BOOL"),
+        DType("float32", "float", "DT_FLOAT", 0, 23, -126),
+        DType("float16", "half", "DT_FLOAT16", 1, 10, -14),
+        DType("bfloat16", "bfloat16_t", "DT_BF16", 27, 7, -126),
+        *(DType(f"int{n}", f"int{n}_t", f"DT_INT{n}", code) for n, code in ((8, 2), (16, 6), (32, 3), (64, 9))),
+        *(DType(f"uint{n}", f"uint{n}_t", f"DT_UINT{n}", code) for n, code in ((8, 4), (16, 7), (32, 8), (64, 10))),
+        DType("bool", "bool", "DT_BOOL", 12),
     )
 }
+
+
+_SPELLINGS = {
+    **{spelling.lower(): each.name for each in DTYPES.values() for spelling in (each.kernel_type, each.host_type)},
+    **{f"{prefix}{bits}": f"float{bits}" for prefix in ("fp", "f") for bits in (16, 32)},
+    "bf16": "bfloat16",
+}
+
+
+def canonical_name(spelling: str) -> str:
+    """fp16, half and Float16 all mean float16. What names no dtype comes back as it is."""
+    word = spelling.strip().lower()
+    return word if word in DTYPES else _SPELLINGS.get(word, spelling)
 
 
 def name_of(dtype: np.dtype) -> str:

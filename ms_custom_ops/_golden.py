@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ms_custom_ops._dtypes import widen_bfloat16
+from ms_custom_ops._dtypes import round_to, widen_bfloat16
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.model import Scalar
 
@@ -18,6 +18,8 @@ class Golden:
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
+        if spec.golden is None:
+            raise ValueError(f"{spec.name} is from a CANN project, and so has no golden for the pyfunc backend to run")
         self._names = runpy.run_path(str(spec.golden), run_name=f"{spec.name}_golden")
         if not callable(self._names.get("golden")):
             raise ValueError(f"{spec.golden} must define a function named golden")
@@ -29,12 +31,25 @@ class Golden:
         """Where the ULP of each result is taken, if not at the result itself."""
         return self._call(self._names["magnitude"], inputs, attributes) if "magnitude" in self._names else None
 
-    def _call(self, function: Callable[..., Any], inputs: Sequence[Any], values: Sequence[Scalar]) -> list[np.ndarray]:
-        spec = self._spec
+    def prepared(self, inputs: Sequence[Any], attributes: Sequence[Scalar]) -> list[Any]:
+        """Random inputs, as `prepare` makes them valid: an index brought into range, say."""
+        if "prepare" not in self._names:
+            return list(inputs)
+        results = self._evaluate(self._names["prepare"], inputs, attributes)
+        if len(results) != len(inputs):
+            raise ValueError(f"{self._spec.golden}: prepare must return all {len(inputs)} inputs")
+        return [round_to(new, old.dtype) if isinstance(old, np.ndarray) else new for new, old in zip(results, inputs)]
+
+    def _evaluate(
+        self, function: Callable[..., Any], inputs: Sequence[Any], values: Sequence[Scalar]
+    ) -> tuple[Any, ...]:
         arguments = [widen_bfloat16(each) if isinstance(each, np.ndarray) else each for each in inputs]
         with np.errstate(all="ignore"):  # infinities and NaN are inputs like any other
-            results = function(*arguments, **{each.name: value for each, value in zip(spec.attributes, values)})
-        results = results if isinstance(results, tuple) else (results,)
+            results = function(*arguments, **{each.name: value for each, value in zip(self._spec.attributes, values)})
+        return results if isinstance(results, tuple) else (results,)
+
+    def _call(self, function: Callable[..., Any], inputs: Sequence[Any], values: Sequence[Scalar]) -> list[np.ndarray]:
+        spec, results = self._spec, self._evaluate(function, inputs, values)
         if len(results) != len(spec.outputs) or any(result is None for result in results):
             names = ", ".join(output.name for output in spec.outputs)
             raise ValueError(f"{spec.golden}: {function.__name__} must return {names}")

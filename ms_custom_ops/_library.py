@@ -34,7 +34,7 @@ class Library:
         library.mco_last_error.restype = ctypes.c_char_p
         self.path = path
         self._output_count = len(spec.outputs)
-        self._library = library
+        self.symbols = library
         self._operator = ctypes.c_void_p(library.mco_operator())
         self._run = library.mco_run
         self._addresses = ctypes.c_void_p * (len(spec.inputs) + len(spec.outputs))
@@ -42,7 +42,7 @@ class Library:
     def output_shapes(self, request: ctypes.Array) -> list[Shape]:
         """Runs the operator's shape inference, which is also what refuses wrong shapes."""
         answer = (ctypes.c_int64 * (self._output_count * (_MOST_DIMENSIONS + 1)))()
-        if fault := self._library.mco_infer(self._operator, request, answer):
+        if fault := self.symbols.mco_infer(self._operator, request, answer):
             self._report(fault)
         words = iter(answer)
         return [tuple(itertools.islice(words, next(words))) for _ in range(self._output_count)]
@@ -53,7 +53,7 @@ class Library:
             self._report(fault)
 
     def _report(self, fault: int) -> None:
-        message = self._library.mco_last_error().decode(errors="replace")
+        message = self.symbols.mco_last_error().decode(errors="replace")
         if fault in _EXCEPTIONS:
             raise _EXCEPTIONS[fault](message)
         for line in message.splitlines():

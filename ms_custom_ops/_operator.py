@@ -9,7 +9,7 @@ from typing import Any
 
 from ms_custom_ops._arrays import array_function
 from ms_custom_ops._implementation import Implementation
-from ms_custom_ops._spec import read_spec
+from ms_custom_ops._project import find_operator
 from ms_custom_ops._spec.arguments import bind
 
 
@@ -57,14 +57,12 @@ class Operator:
 
 
 def load(path: str | os.PathLike[str], name: str | None = None) -> Operator:
-    """The operator in a folder with an op.yaml. It is compiled when it is first used.
+    """The operator in a folder with an op.yaml, or in a CANN operator project. It is compiled when it is first used.
 
-    Loading a folder again picks up changes to its files. `name`, if given, has to be the operator's.
+    `name` picks among a project's operators, and is not needed where only one is not a gradient. Loading a folder
+    again picks up changes to its files.
     """
-    spec = read_spec(path)
-    if name is not None and name != spec.name:
-        raise ValueError(f"{spec.folder} has no operator {name!r}, only {spec.name!r}")
-    return Operator(Implementation(spec))
+    return Operator(Implementation(find_operator(path, name)))
 
 
 load.__module__ = "ms_custom_ops"  # the name that pickles store

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -39,20 +40,45 @@ class RuntimeAttrs {
   size_t count_;
 };
 
+struct Tensor {
+  const char* name;
+  CompileTimeTensorDesc description;
+  StorageShape shape;
+  void* data;  // null during shape inference
+
+  size_t bytes() const { return GetShapeSize() * ge::GetSizeByDataType(GetDataType()); }
+
+  int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
+  size_t GetSize() const { return bytes(); }
+  ge::DataType GetDataType() const { return description.GetDataType(); }
+  const StorageShape& GetShape() const { return shape; }
+  const Shape& GetStorageShape() const { return shape.GetStorageShape(); }
+  const Shape& GetOriginShape() const { return shape.GetOriginShape(); }
+  template <typename T>
+  const T* GetData() const {
+    return static_cast<const T*>(data);
+  }
+};
+
+class TilingData {
+ public:
+  static constexpr size_t kCapacity = 2048;
+
+  void* GetData() { return data_; }
+  size_t GetCapacity() const { return kCapacity; }
+  size_t GetDataSize() const { return size_; }
+  void SetDataSize(size_t size) { size_ = size; }
+
+ private:
+  alignas(8) uint8_t data_[kCapacity] = {};
+  size_t size_ = 0;
+};
+
 }  // namespace gert
 
 namespace mco {
 
-struct Tensor {
-  const char* name;
-  gert::CompileTimeTensorDesc description;
-  gert::StorageShape shape;
-  void* data;
-
-  size_t bytes() const {
-    return shape.GetStorageShape().GetShapeSize() * ge::GetSizeByDataType(description.GetDataType());
-  }
-};
+using gert::Tensor;
 
 // One call of an operator.
 struct Call {
@@ -65,12 +91,10 @@ struct Call {
 
 // What a tiling function decides.
 struct Tiling {
-  static constexpr size_t kMostBytes = 2048;
   uint32_t block_count = 0;
   uint64_t key = 0;
   size_t workspace_bytes = 0;
-  size_t data_bytes = 0;
-  alignas(8) uint8_t data[kMostBytes] = {};
+  gert::TilingData data;
 };
 
 }  // namespace mco
@@ -94,6 +118,11 @@ class ExtendedKernelContext {
   const CompileTimeTensorDesc* GetInputDesc(size_t index) const {
     return index < call_.inputs.size() ? &call_.inputs[index].description : nullptr;
   }
+  const Tensor* GetInputTensor(size_t index) const {
+    return index < call_.inputs.size() ? &call_.inputs[index] : nullptr;
+  }
+  // An optional input has to be given too.
+  const Tensor* GetOptionalInputTensor(size_t index) const { return GetInputTensor(index); }
   const CompileTimeTensorDesc* GetOutputDesc(size_t index) const {
     return index < call_.outputs.size() ? &call_.outputs[index].description : nullptr;
   }
@@ -109,6 +138,7 @@ class InferShapeContext : public ExtendedKernelContext {
   const Shape* GetInputShape(size_t index) const {
     return index < call_.inputs.size() ? &call_.inputs[index].shape.GetOriginShape() : nullptr;
   }
+  const Shape* GetOptionalInputShape(size_t index) const { return GetInputShape(index); }
   Shape* GetOutputShape(size_t index) {
     return index < call_.outputs.size() ? &call_.outputs[index].shape.MutableOriginShape() : nullptr;
   }
@@ -122,6 +152,7 @@ class TilingContext : public ExtendedKernelContext {
   const StorageShape* GetInputShape(size_t index) const {
     return index < call_.inputs.size() ? &call_.inputs[index].shape : nullptr;
   }
+  const StorageShape* GetOptionalInputShape(size_t index) const { return GetInputShape(index); }
   const StorageShape* GetOutputShape(size_t index) const {
     return index < call_.outputs.size() ? &call_.outputs[index].shape : nullptr;
   }
@@ -129,9 +160,17 @@ class TilingContext : public ExtendedKernelContext {
 
   template <typename T>
   T* GetTilingData() {
-    static_assert(sizeof(T) <= mco::Tiling::kMostBytes, "tiling data is limited to 2048 bytes");
-    tiling_.data_bytes = sizeof(T);
-    return reinterpret_cast<T*>(tiling_.data);
+    static_assert(sizeof(T) <= TilingData::kCapacity, "tiling data is limited to 2048 bytes");
+    tiling_.data.SetDataSize(sizeof(T));
+    return static_cast<T*>(tiling_.data.GetData());
+  }
+  TilingData* GetRawTilingData() { return &tiling_.data; }
+
+  // What the operator's TilingParse function left.
+  std::shared_ptr<void>& compile_info() { return compile_info_; }
+  template <typename T = void>
+  const T* GetCompileInfo() const {
+    return static_cast<const T*>(compile_info_.get());
   }
 
   size_t* GetWorkspaceSizes(size_t count) { return count == 1 ? &tiling_.workspace_bytes : nullptr; }
@@ -144,12 +183,40 @@ class TilingContext : public ExtendedKernelContext {
     tiling_.key = key;
     return ge::GRAPH_SUCCESS;
   }
+  uint32_t GetBlockDim() const { return tiling_.block_count; }
+  uint64_t GetTilingKey() const { return tiling_.key; }
   // Mode 1 starts all blocks together, for SyncAll. The scheduler here needs no notice of that.
   ge::graphStatus SetScheduleMode(uint32_t) { return ge::GRAPH_SUCCESS; }
 
  private:
   fe::PlatFormInfos& platform_;
   mco::Tiling& tiling_;
+  std::shared_ptr<void> compile_info_;
+};
+
+class TilingParseContext : public ExtendedKernelContext {
+ public:
+  explicit TilingParseContext(TilingContext& tiling) : ExtendedKernelContext(tiling.call()), tiling_(tiling) {}
+
+  fe::PlatFormInfos* GetPlatformInfo() const { return tiling_.GetPlatformInfo(); }
+  template <typename T>
+  T* GetCompiledInfo() {
+    return static_cast<T*>(tiling_.compile_info().get());
+  }
+
+ private:
+  TilingContext& tiling_;
+};
+
+// Such functions compile, and are never called: the types of the outputs are in the operator's definition.
+class InferDataTypeContext : public ExtendedKernelContext {
+ public:
+  ge::DataType GetInputDataType(size_t index) const {
+    return GetInputDesc(index) ? GetInputDesc(index)->GetDataType() : ge::DT_UNDEFINED;
+  }
+  ge::graphStatus SetOutputDataType(size_t index, ge::DataType) {
+    return GetOutputDesc(index) ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+  }
 };
 
 }  // namespace gert

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "launch/export.h"
+
 namespace fe {
 
 // Opaque in CANN.
@@ -11,6 +13,9 @@ struct PlatFormInfos {
   uint64_t ub_bytes;
   bool is_310p = false;
 };
+
+// That of the tiling function that this thread is in.
+MCO_EXPORT extern thread_local PlatFormInfos current_platform;
 
 }  // namespace fe
 
@@ -24,6 +29,9 @@ class PlatformAscendC {
   explicit PlatformAscendC(const fe::PlatFormInfos* platform) : platform_(platform) {}
 
   uint32_t GetCoreNum() const { return platform_->core_count; }
+  uint32_t GetCoreNumAic() const {
+    return platform_->is_310p ? platform_->core_count : (platform_->core_count + 1) / 2;
+  }
   uint32_t GetCoreNumAiv() const { return platform_->core_count; }
   SocVersion GetSocVersion() const { return platform_->is_310p ? SocVersion::ASCEND310P : SocVersion::ASCEND910B; }
   // A vector core has no cube buffers, and nothing here models the caches.
@@ -36,12 +44,23 @@ class PlatformAscendC {
   const fe::PlatFormInfos* platform_;
 };
 
+struct PlatformAscendCManager {
+  static PlatformAscendC* GetInstance(const char* = nullptr) {
+    thread_local PlatformAscendC instance(&fe::current_platform);
+    return &instance;
+  }
+};
+
 }  // namespace platform_ascendc
 
 namespace AscendC {
 
-// The scratch bytes that Concat and Sort need, in the 910B's layout of 8-byte records.
-inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t, uint32_t) { return 0; }
-inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t count, uint32_t) { return count * 8; }
+// The scratch bytes that Concat and Sort need.
+inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t count, uint32_t bytes) {
+  return platform.GetSocVersion() == platform_ascendc::SocVersion::ASCEND310P ? count * 8 * bytes : 0;
+}
+inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& platform, uint32_t count, uint32_t bytes) {
+  return platform.GetSocVersion() == platform_ascendc::SocVersion::ASCEND310P ? count * 8 * bytes : count * 8;
+}
 
 }  // namespace AscendC

@@ -59,6 +59,7 @@ class StorageShape {
  public:
   const Shape& GetOriginShape() const { return shape_; }
   const Shape& GetStorageShape() const { return shape_; }
+  const Shape& GetShape() const { return shape_; }
   Shape& MutableOriginShape() { return shape_; }
 
  private:

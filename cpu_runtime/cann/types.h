@@ -6,7 +6,7 @@
 namespace ge {
 
 using graphStatus = uint32_t;
-constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xffffffff;
+constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xffffffff, GRAPH_PARAM_INVALID = 50331649;
 
 enum DataType {
   DT_FLOAT = 0,
@@ -19,9 +19,14 @@ enum DataType {
   DT_UINT32 = 8,
   DT_INT64 = 9,
   DT_UINT64 = 10,
+  DT_DOUBLE = 11,
   DT_BOOL = 12,
   DT_BF16 = 27,
+  DT_UNDEFINED = 28,
 };
+
+// Every tensor is dense and row-major, whichever of these it is called.
+enum Format { FORMAT_NCHW = 0, FORMAT_NHWC = 1, FORMAT_ND = 2 };
 
 constexpr int GetSizeByDataType(DataType type) {
   switch (type) {
@@ -40,7 +45,10 @@ constexpr int GetSizeByDataType(DataType type) {
       return 4;
     case DT_INT64:
     case DT_UINT64:
+    case DT_DOUBLE:
       return 8;
+    case DT_UNDEFINED:
+      break;
   }
   return -1;
 }

@@ -18,9 +18,17 @@ void RunKernelIfSupported(uint8_t* const* arguments) {
 }
 
 constexpr Parameter kParameters[] = {MCO_PARAMETERS};
-constexpr Operator kOperator = {
-    MCO_NAME,       kParameters,          MCO_INPUT_COUNT,      MCO_OUTPUT_COUNT, MCO_ATTRIBUTE_COUNT,
-    ge::InferShape, optiling::TilingFunc, RunKernelIfSupported, MCO_SOC,          MCO_STRICT};
+constexpr Operator kOperator = {MCO_NAME,
+                                kParameters,
+                                MCO_INPUT_COUNT,
+                                MCO_OUTPUT_COUNT,
+                                MCO_ATTRIBUTE_COUNT,
+                                ge::InferShape,
+                                optiling::TilingFunc,
+                                RunKernelIfSupported,
+                                MCO_SOC,
+                                MCO_STRICT,
+                                MCO_OUTPUT_COUNT == 0};
 
 }  // namespace
 
@@ -39,20 +47,22 @@ MCO_EXPORT int MCO_AOT_FUNCTION(int tensor_count, void** tensors, int* ranks, in
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 #endif
 #if MCO_OUTPUT_COUNT == 1
-MCO_EXPORT Dims MCO_PASTE(MCO_AOT_FUNCTION, InferShape)(int* ranks, int64_t** shapes, void* extra) {
-  return InferForMindSpore(kOperator, ranks, shapes, extra)[0];
-}
-MCO_EXPORT TypeId MCO_PASTE(MCO_AOT_FUNCTION, InferType)(std::vector<TypeId>, void* extra) {
-  return TypesForMindSpore(extra)[0];
-}
+#define MCO_RESULTS(Type) Type
+#define MCO_OF(results) results[0]
 #else
-MCO_EXPORT std::vector<TypeId> MCO_PASTE(MCO_AOT_FUNCTION, InferType)(std::vector<TypeId>, void* extra) {
-  return TypesForMindSpore(extra);
-}
-MCO_EXPORT std::vector<Dims> MCO_PASTE(MCO_AOT_FUNCTION, InferShape)(int* ranks, int64_t** shapes, void* extra) {
-  return InferForMindSpore(kOperator, ranks, shapes, extra);
-}
+#define MCO_RESULTS(Type) std::vector<Type>
+#define MCO_OF(results) results
 #endif
+#define MCO_CALLBACKS(function)                                                                             \
+  MCO_EXPORT MCO_RESULTS(Dims) MCO_PASTE(function, InferShape)(int* ranks, int64_t** shapes, void* extra) { \
+    return MCO_OF(InferForMindSpore(kOperator, ranks, shapes, extra));                                      \
+  }                                                                                                         \
+  MCO_EXPORT MCO_RESULTS(TypeId) MCO_PASTE(function, InferType)(std::vector<TypeId>, void* extra) {         \
+    return MCO_OF(TypesForMindSpore(extra));                                                                \
+  }
+MCO_CALLBACKS(MCO_AOT_FUNCTION)
+// On an Ascend device the kernel is CANN's to run, and the callbacks are still these.
+MCO_CALLBACKS(MCO_ACLNN_FUNCTION)
 }
 
 }  // namespace mco

@@ -2,6 +2,8 @@
 
 #include <new>
 
+thread_local fe::PlatFormInfos fe::current_platform = {1, 0};
+
 namespace mco {
 namespace {
 
@@ -59,7 +61,12 @@ Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const*
 
 void TileCall(const Operator& op, Call& call, fe::PlatFormInfos platform, Tiling& tiling) {
   gert::TilingContext context(call, platform, tiling);
+  fe::current_platform = platform;
   RequireSuccess(op.tile(&context), call, "TilingFunc");
+  if (tiling.data.GetDataSize() > tiling.data.GetCapacity()) {
+    throw Error(Fault::kKernel, "the tiling data has " + std::to_string(tiling.data.GetDataSize()) +
+                                    " bytes, and the limit is " + std::to_string(tiling.data.GetCapacity()));
+  }
   if (tiling.block_count == 0 || tiling.block_count > kMostBlocks) {
     throw Error(Fault::kKernel, "TilingFunc must call SetBlockDim with 1 to " + std::to_string(kMostBlocks) +
                                     " blocks, and left it at " + std::to_string(tiling.block_count));
@@ -73,7 +80,7 @@ void RunCall(const Operator& op, Call& call, void* const* tensors) {
     output.data = *tensors++;
     output_bytes += output.bytes();
   }
-  if (output_bytes > 0) Named(op, [&] { Launch(op, call); });
+  if (output_bytes > 0 || op.writes_inputs) Named(op, [&] { Launch(op, call); });
 }
 
 }  // namespace mco

@@ -63,7 +63,7 @@ void Launch(const Operator& op, Call& call) {
   for (const auto* tensors : {&call.inputs, &call.outputs}) {
     for (const Tensor& tensor : *tensors) total_bytes += sizes.emplace_back(tensor.bytes());
   }
-  sizes.insert(sizes.end(), {tiling.workspace_bytes, sizeof(tiling.data)});
+  sizes.insert(sizes.end(), {tiling.workspace_bytes, tiling.data.GetCapacity()});
   const std::lock_guard lock(*one_at_a_time);
   checks::Memory memory(sizes, soc.is_310p ? 32 : 0);
   std::vector<Buffer*> buffers;
@@ -74,7 +74,7 @@ void Launch(const Operator& op, Call& call) {
   for (const Tensor& output : call.outputs)
     buffers.push_back(&memory.Add(output.name, Role::kOutput, output.bytes(), nullptr));
   buffers.push_back(&memory.Add("the workspace", Role::kScratch, tiling.workspace_bytes, nullptr));
-  buffers.push_back(&memory.Add("the tiling data", Role::kInput, sizeof(tiling.data), tiling.data));
+  buffers.push_back(&memory.Add("the tiling data", Role::kInput, tiling.data.GetCapacity(), tiling.data.GetData()));
   std::vector<uint8_t*> arguments;
   for (const Buffer* buffer : buffers) arguments.push_back(buffer->data);
 
@@ -95,18 +95,15 @@ void Launch(const Operator& op, Call& call) {
     idle_ubs.push_back(ub);
   });
 
-  Buffer* const* const outputs = &buffers[call.inputs.size()];
-  for (size_t at = 0; at < call.outputs.size(); ++at) {
-    checks::RequireComplete(device, *outputs[at], ge::GetSizeByDataType(call.outputs[at].description.GetDataType()));
-  }
   for (size_t at = op.writes_inputs ? 0 : call.inputs.size(); at < call.inputs.size() + call.outputs.size(); ++at) {
     const Tensor& tensor = at < call.inputs.size() ? call.inputs[at] : call.outputs[at - call.inputs.size()];
+    checks::RequireComplete(device, *buffers[at], ge::GetSizeByDataType(tensor.GetDataType()));
     if (tensor.bytes() > 0) std::memcpy(tensor.data, buffers[at]->data, tensor.bytes());
   }
   for (const std::string& warning : device.warnings) call.warnings += warning;
 }
 
-// Between these two, this thread's launches are recorded (ms_custom_ops/_profile/recording.py).
+// Between these two, this thread's launches are recorded (ms_custom_ops/_trace.py).
 extern "C" MCO_EXPORT void mco_start_trace() { trace.emplace(); }
 extern "C" MCO_EXPORT void mco_end_trace() { trace.reset(); }
 

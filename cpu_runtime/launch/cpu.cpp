@@ -42,7 +42,7 @@ void Launch(const Operator& op, Call& call) {
     workspace = std::make_unique<Pages>(tiling.workspace_bytes);
   }
   arguments.push_back(workspace->data());
-  arguments.push_back(tiling.data);
+  arguments.push_back(static_cast<uint8_t*>(tiling.data.GetData()));
   RunBlocks({tiling.block_count, tiling.key, kUbBytes}, threads, [&] { op.kernel(arguments.data()); });
   if (workspace->size() <= kMostKeptWorkspaceBytes) kept_workspace = std::move(workspace);
 }

@@ -20,7 +20,7 @@ struct Operator {
   // For the checked backend.
   const char* soc;
   bool strict;
-  bool writes_inputs = false;
+  bool writes_inputs;  // a kernel with no host code, all of whose arrays count as inputs
 };
 
 }  // namespace mco

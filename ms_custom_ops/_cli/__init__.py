@@ -7,11 +7,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ms_custom_ops import BuildError, __version__
-from ms_custom_ops._cli import build, doctor, listing
+from ms_custom_ops import BuildError, KernelError, __version__
+from ms_custom_ops._cli import build, check, doctor, listing
 
 # Each has a docstring, add_arguments(parser) and run(arguments), which returns the exit status.
-_COMMANDS = {"build": build, "list": listing, "doctor": doctor}
+_COMMANDS = {"build": build, "list": listing, "doctor": doctor, "check": check}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -26,12 +26,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = _COMMANDS[arguments.command].run(arguments)
         sys.stdout.flush()
-    except (TypeError, ValueError, BuildError) as error:
-        print(f"ms-custom-ops: {error}", file=sys.stderr)
-        return 1 if isinstance(error, BuildError) else 2
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         return 1
+    except (TypeError, ValueError, BuildError, KernelError, MemoryError, OSError) as error:
+        print(f"ms-custom-ops: {error}", file=sys.stderr)
+        return 2 if isinstance(error, (TypeError, ValueError)) else 1
+    except KeyboardInterrupt:
+        return 130
     return status

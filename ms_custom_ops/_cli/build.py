@@ -5,29 +5,16 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-import time
-from collections.abc import Sequence
 from pathlib import Path
 
 from ms_custom_ops._backends import COMPILED_BACKENDS
-from ms_custom_ops._cli.common import find_specs, print_json, print_table
-from ms_custom_ops._spec import Spec
+from ms_custom_ops._cli.common import CountingProgress, find_specs, print_json, print_table
+from ms_custom_ops._spec.arguments import chosen_dtypes
 from ms_custom_ops._toolchain import isa
-from ms_custom_ops._toolchain.builder import Progress, build
+from ms_custom_ops._toolchain.builder import build
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.deployment import deploy
-from ms_custom_ops._toolchain.recipes import Recipe, operator_recipe
-
-
-class _CountingProgress(Progress):
-    def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
-        self._total, self._done, self._start = len(recipes), 0, time.monotonic()
-        print(f"compiling {self._total} libraries into {cache.folder}", file=sys.stderr)
-
-    def finished(self, recipe: Recipe, warnings: str) -> None:
-        super().finished(recipe, warnings)
-        self._done += 1
-        print(f"[{self._done}/{self._total}] {time.monotonic() - self._start:5.1f} s  {recipe.label}", file=sys.stderr)
+from ms_custom_ops._toolchain.recipes import operator_recipe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +29,11 @@ def run(arguments: argparse.Namespace) -> int:
     out = None if arguments.out is None else Path(os.path.abspath(os.path.expanduser(arguments.out)))
     if out and ":" in str(out):
         raise ValueError(f"--out is {out}, but an exported model cannot refer to a path with a colon")
-    variants = [(spec, dtype) for spec in find_specs(arguments.operators) for dtype in _dtypes(spec, arguments.dtype)]
+    variants = [
+        (spec, dtype) for spec in find_specs(arguments.operators) for dtype in chosen_dtypes(spec, arguments.dtype)
+    ]
     recipes = [operator_recipe(spec, dtype, arguments.backend, isa.chosen()) for spec, dtype in variants]
-    paths = build(recipes, Cache(), _CountingProgress(), arguments.jobs)
+    paths = build(recipes, Cache(), CountingProgress(), arguments.jobs)
     if out:
         paths = deploy(recipes, Cache(), out)
         print(f"export with MS_CUSTOM_OPS_CACHE={out}, and the model refers to these:", file=sys.stderr)
@@ -54,13 +43,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print_table(rows)
     return 0
-
-
-def _dtypes(spec: Spec, wanted: Sequence[str] | None) -> Sequence[str]:
-    for dtype in wanted or ():
-        if dtype not in spec.dtypes:
-            raise ValueError(f"{spec.name} has no dtype {dtype!r}, only {', '.join(spec.dtypes)}")
-    return wanted or spec.dtypes
 
 
 def _job_count(text: str) -> int:

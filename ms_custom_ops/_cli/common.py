@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import json
-import os
+import sys
+import time
 from collections.abc import Sequence
 from typing import Any
 
-from ms_custom_ops._spec import Spec, builtin_folders, read_spec
+from ms_custom_ops._project import find_spec
+from ms_custom_ops._spec import Spec, builtin_folders
+from ms_custom_ops._toolchain.builder import Progress
+from ms_custom_ops._toolchain.cache import Cache
+from ms_custom_ops._toolchain.recipes import Recipe
 
 
-def find_spec(name: str) -> Spec:
-    """A built-in operator's name, or else a folder. ./sigmoid is always the folder."""
-    folders = builtin_folders()
-    if name in folders:
-        return read_spec(folders[name])
-    if not os.path.exists(name):
-        raise ValueError(f"{name!r} is neither a folder nor a built-in operator ({', '.join(folders)})")
-    return read_spec(name)
+class CountingProgress(Progress):
+    def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
+        self._total, self._done, self._start = len(recipes), 0, time.monotonic()
+        print(f"compiling {self._total} libraries into {cache.folder}", file=sys.stderr)
+
+    def finished(self, recipe: Recipe, warnings: str) -> None:
+        super().finished(recipe, warnings)
+        self._done += 1
+        print(f"[{self._done}/{self._total}] {time.monotonic() - self._start:5.1f} s  {recipe.label}", file=sys.stderr)
 
 
 def find_specs(names: Sequence[str]) -> list[Spec]:

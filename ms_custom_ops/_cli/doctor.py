@@ -80,7 +80,7 @@ def _backend(backend: str, compiler_problem: str | None) -> dict[str, Any]:
         cached = [
             Cache().holds(operator_recipe(spec, dtype, backend, isa.chosen()).file_name)
             for spec in find_specs([])
-            for dtype in spec.dtypes
+            for dtype in spec.usual_dtypes
         ]
     except (BuildError, ValueError) as error:
         return {"available": False, "reason": str(error)}

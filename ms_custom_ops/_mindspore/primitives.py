@@ -107,7 +107,7 @@ def golden_primitive(call: Call, shapes: tuple[Shape, ...], bprop: Callable[...,
 
 
 def is_differentiable(call: Call) -> bool:
-    return DTYPES[call.dtype].is_float
+    return DTYPES[call.dtype.partition("+")[0]].is_float
 
 
 def _tensor_types(names: list[str]) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ms_custom_ops._dtypes import canonical_name
 from ms_custom_ops._spec.model import SIZE, TEMPLATE, Attribute, Scalar, Shape, Spec
 
 
@@ -33,6 +34,8 @@ def bind(spec: Spec, positional: Sequence[Any], named: Mapping[str, Any]) -> tup
 
 def template_dtype(spec: Spec, dtypes: Sequence[str | None]) -> str:
     """Which of the operator's dtypes a call has, given that of each input. Nothing is ever cast."""
+    if spec.is_project:
+        return _combination(spec, dtypes)
     first, template = next((each.name, str(dtype)) for each, dtype in zip(spec.inputs, dtypes) if each.type == TEMPLATE)
     if template not in spec.dtypes:
         cast = f"{first}.astype({'float32' if 'float32' in spec.dtypes else spec.dtypes[0]})"
@@ -47,6 +50,25 @@ def template_dtype(spec: Spec, dtypes: Sequence[str | None]) -> str:
                 f"{spec.name}: {parameter.name} has dtype {dtype}, but must be {parameter.dtype(template)}{reason}"
             )
     return template
+
+
+def chosen_dtypes(spec: Spec, wanted: Sequence[str] | None) -> list[str]:
+    """Those that a command was asked for, in any spelling, or else the usual ones."""
+    dtypes = [canonical_name(dtype) for dtype in wanted or spec.usual_dtypes]
+    for dtype in dtypes:
+        if dtype not in spec.dtypes:
+            raise ValueError(f"{spec.name} has no dtype {dtype!r}, only {', '.join(spec.dtypes)}")
+    return list(dict.fromkeys(dtypes))
+
+
+def _combination(spec: Spec, dtypes: Sequence[str | None]) -> str:
+    known = {tuple(each.dtype(name) for each in spec.inputs): name for name in reversed(spec.dtypes)}
+    if (given := tuple(map(str, dtypes[: len(spec.inputs)]))) in known:
+        return known[given]
+    raise TypeError(
+        f"{spec.name}: {', '.join(each.name for each in spec.inputs)} have the dtypes ({', '.join(given)}), "
+        f"but must have {' or '.join('(' + ', '.join(each) + ')' for each in reversed(known))}"
+    )
 
 
 def size_value(owner: str, name: str, value: Any) -> int:

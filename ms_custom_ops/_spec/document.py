@@ -8,29 +8,51 @@ from typing import Any
 
 import yaml
 
-_MOST_BYTES = 1 << 20
+_MOST_BYTES, _MOST_DEPTH = 64 << 10, 16
+
+
+class Keyed(dict[Any, Any]):
+    """A mapping that knows the line of each key."""
+
+    lines: dict[str, int]
 
 
 class _Loader(yaml.SafeLoader):
+    _depth = 0
+
     def compose_node(self, parent: Any, index: Any) -> Any:
+        line = self.peek_event().start_mark.line + 1
         # A few nested aliases describe more data than any memory holds.
         if self.check_event(yaml.AliasEvent):
-            raise ValueError(f"line {self.peek_event().start_mark.line + 1}: aliases are not supported")
-        return super().compose_node(parent, index)
+            raise ValueError(f"line {line}: aliases are not supported")
+        if self._depth == _MOST_DEPTH:
+            raise ValueError(f"line {line}: the file is nested deeper than the limit of {_MOST_DEPTH} levels")
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
+    def construct_keyed(self, node: Any) -> Keyed:
+        mapping = Keyed(self.construct_mapping(node, deep=True))
+        mapping.lines = {}
         for key, _ in node.value:
-            if str(key.value) in seen:
-                raise ValueError(f"line {key.start_mark.line + 1}: the key {key.value} is there twice")
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+            if (name := str(key.value)) in mapping.lines:
+                raise ValueError(f"line {key.start_mark.line + 1}: the key {name} repeats line {mapping.lines[name]}")
+            mapping.lines[name] = key.start_mark.line + 1
+        return mapping
 
 
+_Loader.add_constructor("tag:yaml.org,2002:map", _Loader.construct_keyed)
+# In YAML 1.1, 010 is eight, and 1:30 is ninety.
+_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: _whole_number(node.value))
 # YAML 1.1 reads 1e-35 as text, since it has no point.
 _Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
 )
+
+
+def _whole_number(text: str) -> int | str:
+    return int(text) if re.fullmatch(r"[-+]?\d+(_\d+)*", text) else text
 
 
 def read_document(file: Path) -> Any:
@@ -38,12 +60,10 @@ def read_document(file: Path) -> Any:
         if not file.is_file():
             raise ValueError("there is no such file; an operator is a folder with an op.yaml")
         if file.stat().st_size > _MOST_BYTES:
-            raise ValueError("the file is larger than the limit of 1 MiB")
+            raise ValueError("the file is larger than the limit of 64 KiB")
         return yaml.load(file.read_bytes(), _Loader)
     except OSError as error:
         raise ValueError(error.strerror) from None
-    except RecursionError:
-        raise ValueError("the file is nested too deeply") from None
     except yaml.reader.ReaderError as error:
         raise ValueError(f"the text is not UTF-8 or UTF-16 at byte {error.position}: {error.reason}") from None
     except yaml.MarkedYAMLError as error:

@@ -19,9 +19,13 @@ Shape = tuple[int, ...]
 class Parameter:
     name: str
     type: str  # TEMPLATE, SIZE or a dtype
+    # In a CANN project each combination of dtypes has a name, and each parameter its own dtype for that.
+    combinations: tuple[tuple[str, str], ...] = ()
 
     def dtype(self, template: str) -> str:
         """The tensor's dtype. A size travels as the shape of an empty int8 tensor."""
+        if self.combinations:
+            return dict(self.combinations)[template]
         return {TEMPLATE: template, SIZE: "int8"}.get(self.type, self.type)
 
 
@@ -66,8 +70,8 @@ class Spec:
     summary: str
     type: str  # the operator's name in CANN
     kernel: Path
-    host: Path
-    golden: Path
+    hosts: tuple[Path, ...]
+    golden: Path | None
     dtypes: tuple[str, ...]
     inputs: tuple[Parameter, ...]
     outputs: tuple[Parameter, ...]
@@ -75,6 +79,16 @@ class Spec:
     gradient: Gradient | None
     tolerances: Mapping[str, Tolerance]
     cases: tuple[Case, ...]
+    extra_dtypes: tuple[str, ...] = ()  # those of the dtypes that commands leave out unless asked
+    tiling_source: str | None = None  # for a CANN project, what its build would declare for the kernel
+
+    @property
+    def is_project(self) -> bool:
+        return self.tiling_source is not None
+
+    @property
+    def usual_dtypes(self) -> tuple[str, ...]:
+        return tuple(dtype for dtype in self.dtypes if dtype not in self.extra_dtypes)
 
     @property
     def tensor_places(self) -> tuple[int, ...]:
@@ -83,5 +97,9 @@ class Spec:
 
     @property
     def entry(self) -> str:
-        """The kernel's function, which CANN names after the type: CustomTopK gives custom_top_k."""
-        return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.type).lower()
+        return entry_of(self.type)
+
+
+def entry_of(type_: str) -> str:
+    """The kernel's function, which CANN names after the type: CustomTopK gives custom_top_k."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", type_).lower()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ms_custom_ops import _paths
-from ms_custom_ops._dtypes import DTYPES
+from ms_custom_ops._dtypes import DTYPES, canonical_name
 from ms_custom_ops._spec.arguments import attribute_value
 from ms_custom_ops._spec.document import read_document
 from ms_custom_ops._spec.gradient import read_gradient
@@ -20,7 +20,18 @@ from ms_custom_ops._spec.model import SIZE, TEMPLATE, Attribute, Case, Gradient,
 
 VERSION = 1
 _REQUIRED_KEYS = ("version", "name", "dtypes", "inputs", "outputs")
-_OPTIONAL_KEYS = ("summary", "type", "kernel", "host", "golden", "attributes", "gradient", "tolerance", "cases")
+_OPTIONAL_KEYS = (
+    "summary",
+    "type",
+    "kernel",
+    "host",
+    "golden",
+    "extra_dtypes",
+    "attributes",
+    "gradient",
+    "tolerance",
+    "cases",
+)
 # Arguments of every call, keys of a case, and arguments of every kernel.
 _RESERVED_NAMES = ("self", "out", "backend", "shape", "shapes", "workspace", "tiling")
 
@@ -49,9 +60,13 @@ def _spec(folder: Path, document: Any) -> Spec:
     if version > VERSION:
         raise ValueError(f"version {version} is newer than this release reads ({VERSION}); upgrade ms_custom_ops")
     _keys(document, "the file", _REQUIRED_KEYS, _OPTIONAL_KEYS)
-    name = _identifier(document["name"], "name")
-    dtypes = tuple(_choice(dtype, "dtypes", DTYPES) for dtype in _sequence(document["dtypes"], "dtypes"))
-    if not dtypes or len(set(dtypes)) < len(dtypes):
+    name = identifier(document["name"], "name")
+    usual, extra = (
+        tuple(_dtype(dtype, key, DTYPES) for dtype in _sequence(document.get(key, []), key))
+        for key in ("dtypes", "extra_dtypes")
+    )
+    dtypes = usual + extra
+    if not usual or len(set(dtypes)) < len(dtypes):
         raise ValueError("dtypes must list at least one dtype, and each only once")
     inputs = _parameters(document["inputs"], "inputs", (TEMPLATE, SIZE, *DTYPES))
     outputs = _parameters(document["outputs"], "outputs", (TEMPLATE, *DTYPES))
@@ -68,9 +83,9 @@ def _spec(folder: Path, document: Any) -> Spec:
         folder=folder,
         name=name,
         summary=_text(document.get("summary", ""), "summary").strip(),
-        type=_identifier(document.get("type", "".join(word.capitalize() for word in name.split("_"))), "type"),
+        type=identifier(document.get("type", "".join(word.capitalize() for word in name.split("_"))), "type"),
         kernel=_file(folder, document.get("kernel", "kernel.cpp"), "kernel"),
-        host=_paths.OPERATORS / "common/elementwise.cpp" if elementwise else _file(folder, host, "host"),
+        hosts=(_paths.OPERATORS / "common/elementwise.cpp" if elementwise else _file(folder, host, "host"),),
         golden=_file(folder, document.get("golden", "golden.py"), "golden"),
         dtypes=dtypes,
         inputs=inputs,
@@ -79,6 +94,7 @@ def _spec(folder: Path, document: Any) -> Spec:
         gradient=_gradient(document["gradient"], inputs, outputs, attributes) if "gradient" in document else None,
         tolerances=_tolerances(document.get("tolerance", {}), dtypes),
         cases=tuple(_case(case, f"cases[{at}]", inputs, attributes) for at, case in enumerate(cases)),
+        extra_dtypes=extra,
     )
 
 
@@ -86,13 +102,13 @@ def _parameters(node: Any, where: str, types: Collection[str]) -> tuple[Paramete
     if not _mapping(node, where):
         raise ValueError(f"{where} is empty")
     return tuple(
-        Parameter(_identifier(name, f"a name in {where}"), _choice(type_, f"{where}.{name}", types))
+        Parameter(identifier(name, f"a name in {where}"), _dtype(type_, f"{where}.{name}", types))
         for name, type_ in node.items()
     )
 
 
 def _attribute(name: Any, node: Any) -> Attribute:
-    where = f"attributes.{_identifier(name, 'a name in attributes')}"
+    where = f"attributes.{identifier(name, 'a name in attributes')}"
     node = {"type": node} if isinstance(node, str) else _keys(node, where, ("type",), ("default",))
     required = Attribute(name, _choice(node["type"], f"{where}.type", ("int", "float", "bool")), None)
     if "default" not in node:
@@ -126,7 +142,10 @@ def _gradient(
 
 def _tolerances(node: Any, dtypes: tuple[str, ...]) -> dict[str, Tolerance]:
     tolerances = dict.fromkeys(dtypes, Tolerance())
-    for dtype, bounds in _keys(node, "tolerance", (), dtypes).items():
+    for spelling, bounds in _mapping(node, "tolerance").items():
+        dtype = _dtype(spelling, "tolerance", dtypes)
+        if sum(canonical_name(str(other)) == dtype for other in node) > 1:
+            raise ValueError(f"line {node.lines[spelling]}: tolerance has {dtype} twice")
         for key, bound in _keys(bounds, f"tolerance.{dtype}", (), ("ulp", "absolute")).items():
             if type(bound) not in (int, float) or not 0 <= bound < math.inf:
                 raise ValueError(f"tolerance.{dtype}.{key} is {bound!r}, but must be a number, 0 or more")
@@ -160,7 +179,7 @@ def _file(folder: Path, node: Any, where: str) -> Path:
     return path
 
 
-def _identifier(node: Any, where: str) -> str:
+def identifier(node: Any, where: str) -> str:
     """Names go into C++, file names and Python signatures, so they are held to what is safe in all three."""
     if not isinstance(node, str) or not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", node) or keyword.iskeyword(node):
         raise ValueError(
@@ -168,6 +187,10 @@ def _identifier(node: Any, where: str) -> str:
             "and no Python keyword"
         )
     return node
+
+
+def _dtype(node: Any, where: str, choices: Collection[str]) -> str:
+    return _choice(canonical_name(node) if isinstance(node, str) else node, where, choices)
 
 
 def _choice(node: Any, where: str, choices: Collection[str]) -> str:
@@ -182,7 +205,8 @@ def _keys(node: Any, where: str, required: Collection[str], optional: Collection
         if key not in known:
             close = difflib.get_close_matches(str(key).lower(), known, 1)
             hint = f"did you mean {close[0]}?" if close else f"it takes {', '.join(known)}"
-            raise ValueError(f"{where} has the unknown key {key!r}; {hint}")
+            line = f"line {node.lines[str(key)]}: " if str(key) in node.lines else ""
+            raise ValueError(f"{line}{where} has the unknown key {key!r}; {hint}")
     for key in required:
         if key not in node:
             raise ValueError(f"{where} lacks the key {key}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -54,17 +55,30 @@ def _build_all(
         for recipe, compiling in zip(recipes, objects):
             for at, unit in enumerate(recipe.units):
                 output = scratch / f"{recipe.file_name}.{at}.o"
-                command = [*compiler, "-c", *unit.arguments(), "-o", str(output)]
+                command = [*compiler, "-c", *unit.arguments(output), "-o", str(output)]
                 compiling[output] = pool.submit(run_compiler, command, scratch)
         for recipe, compiling in zip(recipes, objects):
             try:
                 warnings = "".join(future.result() for future in compiling.values())
                 _link(recipe, list(compiling), compiler, cache, scratch)
             except BuildError as error:
-                raise BuildError(f"{recipe.label} could not be built: {error}") from None
+                raise BuildError(f"{recipe.label} could not be built: {_unknown_names(str(error))}{error}") from None
             progress.finished(recipe, warnings)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _unknown_names(diagnostics: str) -> str:
+    """Picks out what g++ or clang says is not declared, since that is how an unsupported API shows."""
+    name = r"['\u2018]([\w:./]+)['\u2019]"
+    patterns = (
+        rf"error: {name} (?:was not declared|is not a member|has not been declared|does not name|in namesp|file not)",
+        rf"error: .*(?:no (?:member|template|type) named|undeclared identifier|type name|no arguments to) {name}",
+        r"fatal error: (\S+): No such file",
+    )
+    names = list(dict.fromkeys("".join(groups) for groups in re.findall("|".join(patterns), diagnostics)))
+    verdict = "which is misspelt, or not in the Ascend C that runs here (docs/ascend-c.md)"
+    return f"it uses {', '.join(names[:5])}, {verdict}; " if names else ""
 
 
 def _link(recipe: Recipe, objects: list[Path], compiler: list[str], cache: Cache, scratch: Path) -> None:

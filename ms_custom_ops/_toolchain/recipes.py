@@ -6,6 +6,7 @@ import functools
 import hashlib
 import os
 import platform
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ms_custom_ops._socs import Rules, choose_rules
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._toolchain.compiler import configured_flags
 from ms_custom_ops._toolchain.isa import InstructionSet
-from ms_custom_ops._toolchain.sources import digest_sources
+from ms_custom_ops._toolchain.sources import digest_sources, without_launches
 
 _COMPILE_FLAGS = (
     "-std=c++17",
@@ -42,11 +43,19 @@ class Unit:
     sources: tuple[Path, ...]
     include_folders: tuple[Path, ...]
     flags: tuple[str, ...]
+    prelude: str = ""  # source that comes first
 
-    def arguments(self) -> list[str]:
-        *earlier, last = self.sources
-        includes = [word for source in earlier for word in ("-include", str(source))]
-        return [*self.flags, *(f"-I{folder}" for folder in self.include_folders), *includes, str(last)]
+    def arguments(self, scratch: Path) -> list[str]:
+        """What has to be written for the compiler goes into files whose names start with `scratch`."""
+        texts = [self.prelude.encode(), *map(without_launches, self.sources)]
+        files = []
+        for at, (text, source) in enumerate(zip(texts, (None, *self.sources))):
+            if text:
+                source = Path(f"{scratch}.{at}.cpp")
+                source.write_bytes(text)
+            files += ["-include", str(source)] if source else []
+        del files[-2]
+        return [*self.flags, *(f"-I{folder}" for folder in self.include_folders), *files]
 
 
 @dataclass(frozen=True)
@@ -66,8 +75,8 @@ class Recipe:
         linked = self.runtime.file_name if self.runtime else ""
         digest = hashlib.sha256(repr((platform.machine(), self.link_flags, linked)).encode())
         for unit in self.units:
-            digest.update(repr(unit.flags).encode())
-            digest.update(digest_sources(unit.sources, unit.include_folders))
+            digest.update(repr((unit.flags, unit.prelude)).encode())
+            digest.update(digest_sources(unit.sources, (*_folders_in(unit.flags), *unit.include_folders)))
         return f"{self.stem}-{digest.hexdigest()[:20]}.so"
 
 
@@ -81,29 +90,26 @@ def runtime_recipe(backend: str) -> Recipe:
 
 def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet, rules: Rules | None = None) -> Recipe:
     """`rules` are for the checked backend, and by default come from the environment."""
-    is_checked = backend == "checked"
-    rules = (rules or choose_rules()) if is_checked else Rules()
-    own = (spec.kernel.parent, spec.host.parent, spec.folder)
-    # The twins come first, and so take the place of the device's files of the same names.
-    twins = () if is_checked else (_paths.RUNTIME / "twins",)
-    folders = tuple(dict.fromkeys((*twins, *_RUNTIME_FOLDERS, *own, _paths.KERNELS, _paths.OPERATORS)))
-    flags = (*_COMPILE_FLAGS, *_BACKEND_FLAGS[backend], *_macros(spec, dtype), *_rule_macros(rules))
-    if is_checked:  # findings name the files, so a copy of them elsewhere needs its own library
-        flags += (f"-DMCO_LOCATION={hashlib.sha256(os.fsencode(repr(folders))).hexdigest()[:16]}",)
-    variant = f"checked_{rules.soc}{'_strict' * rules.strict}" if is_checked else backend
-    kernel = Unit(
-        (spec.kernel, _paths.RUNTIME / "entry/kernel.cpp"), folders, (*flags, *isa.flags, *configured_flags())
-    )
-    host = Unit(
-        (spec.host, _paths.RUNTIME / "entry/host.cpp"), folders, (*flags, *isa.guard_flags, *configured_flags())
-    )
-    return Recipe(
-        f"{spec.name} ({dtype}, {variant.replace('_', ' ')}, {isa.name})",
-        f"{spec.name}-{dtype}-{variant}-{isa.name}",
-        (kernel, host),
-        (*LINK_FLAGS, *configured_flags()),
-        runtime_recipe(backend),
-    )
+    if spec.is_project:  # each file may have its own static TilingFunc
+        hosts = [*((host,) for host in spec.hosts), (_entry("registered"), _entry("host"))]
+    else:
+        hosts = [(*spec.hosts, _entry("host"))]
+    return _recipe(spec, dtype, backend, isa, rules, (spec.kernel, _entry("kernel")), hosts, _macros(spec, dtype))
+
+
+def bare_recipe(spec: Spec, macros: Mapping[str, str], backend: str, isa: InstructionSet) -> Recipe:
+    """For a kernel with no host code."""
+    kernel, hosts = (spec.kernel, _entry("bare_kernel")), [(_entry("bare_host"), _entry("host"))]
+    return _recipe(spec, spec.dtypes[0], backend, isa, None, kernel, hosts, {**_macros(spec, ""), **macros})
+
+
+def definition_recipe(folder: Path, type_: str, hosts: Sequence[Path]) -> Recipe:
+    """A library that says what a CANN project's OpDef holds."""
+    folders = (*_RUNTIME_FOLDERS, folder / "op_host", folder / "op_kernel", folder)
+    flags = (*_COMPILE_FLAGS, *configured_flags())
+    units = tuple(Unit((source,), folders, flags) for source in (*hosts, _entry("definition")))
+    link_flags = (*LINK_FLAGS, *configured_flags())
+    return Recipe(f"the definition of {type_}", f"{type_}-definition", units, link_flags, runtime_recipe("cpu"))
 
 
 def aot_function(spec: Spec) -> str:
@@ -111,16 +117,66 @@ def aot_function(spec: Spec) -> str:
     return f"Run{spec.type}"
 
 
+def own_folders(spec: Spec) -> tuple[Path, ...]:
+    """Where an operator's sources find their headers, apart from the runtime's."""
+    own = (spec.kernel.parent, *(host.parent for host in spec.hosts), spec.folder)
+    return tuple(dict.fromkeys(own if spec.is_project else (*own, _paths.KERNELS, _paths.OPERATORS)))
+
+
+def _recipe(
+    spec: Spec,
+    dtype: str,
+    backend: str,
+    isa: InstructionSet,
+    rules: Rules | None,
+    kernel: tuple[Path, ...],
+    hosts: Sequence[tuple[Path, ...]],
+    macros: Mapping[str, object],
+) -> Recipe:
+    is_checked = backend == "checked"
+    rules = (rules or choose_rules()) if is_checked else Rules()
+    # The twins come first, and so take the place of the device's files of the same names.
+    twins = () if is_checked or spec.is_project else (_paths.RUNTIME / "twins",)
+    folders = (*twins, *_RUNTIME_FOLDERS, *own_folders(spec))
+    definitions = (f"-D{name}={value}" for name, value in macros.items())
+    flags = (*_COMPILE_FLAGS, *_BACKEND_FLAGS[backend], *definitions, *_rule_macros(rules), *configured_flags())
+    if is_checked:  # findings name the files, so a copy of them elsewhere needs its own library
+        location = hashlib.sha256(os.fsencode(repr((folders, spec.kernel))))
+        flags += (f"-DMCO_LOCATION={location.hexdigest()[:16]}",)
+    variant = f"checked_{rules.soc}{'_strict' * rules.strict}" if is_checked else backend
+    return Recipe(
+        f"{spec.name} ({dtype}, {variant.replace('_', ' ')}, {isa.name})",
+        f"{spec.name}-{dtype}-{variant}-{isa.name}",
+        (
+            Unit(kernel, folders, (*flags, *isa.flags), spec.tiling_source or ""),
+            *(Unit(sources, folders, (*flags, *isa.guard_flags)) for sources in hosts),
+        ),
+        (*LINK_FLAGS, *configured_flags()),
+        runtime_recipe(backend),
+    )
+
+
+def _entry(name: str) -> Path:
+    return _paths.RUNTIME / f"entry/{name}.cpp"
+
+
+def _folders_in(flags: Sequence[str]) -> list[Path]:
+    """Those that CXX adds."""
+    return [Path(flag[2:] or after) for flag, after in zip(flags, (*flags[1:], "")) if flag.startswith("-I")]
+
+
 def _rule_macros(rules: Rules) -> list[str]:
     architecture = 200 if rules.is_310p else 220
     return [f'-DMCO_SOC="{rules.soc}"', f"-DMCO_STRICT={int(rules.strict)}", f"-D__CCE_AICORE__={architecture}"]
 
 
-def _macros(spec: Spec, dtype: str) -> list[str]:
+def _macros(spec: Spec, dtype: str) -> dict[str, object]:
     """All that C++ learns from op.yaml. The names in it are identifiers, which the spec's reader has seen to."""
     types = {parameter.name: DTYPES[parameter.dtype(dtype)] for parameter in spec.inputs + spec.outputs}
-    macros = {
+    return {
         "MCO_NAME": f'"{spec.name}"',
+        "MCO_TYPE": f'"{spec.type}"',
+        "MCO_ACLNN_FUNCTION": f"aclnn{spec.type}",
         "MCO_KERNEL_ENTRY": spec.entry,
         "MCO_AOT_FUNCTION": aot_function(spec),
         "MCO_INPUT_COUNT": len(spec.inputs),
@@ -128,5 +184,5 @@ def _macros(spec: Spec, dtype: str) -> list[str]:
         "MCO_ATTRIBUTE_COUNT": len(spec.attributes),
         "MCO_PARAMETERS": ",".join(f'{{"{name}",ge::{type_.host_type}}}' for name, type_ in types.items()),
         **{f"DTYPE_{name.upper()}": type_.kernel_type for name, type_ in types.items()},
+        **{f"ORIG_DTYPE_{name.upper()}": type_.host_number for name, type_ in types.items()},
     }
-    return [f"-D{name}={value}" for name, value in macros.items()]

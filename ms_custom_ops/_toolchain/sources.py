@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ms_custom_ops._errors import BuildError
 
 _COMMENT_OR_STRING = re.compile(rb'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_LAUNCH = re.compile(rb'("(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/)|<<<[^;]*?>>>', re.DOTALL)
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>|(\S+))', re.MULTILINE)
 
 
@@ -20,24 +21,52 @@ def digest_sources(sources: Iterable[Path], include_folders: Sequence[Path]) -> 
     A header that is in none of the folders is taken to be the system's.
     """
     digest = hashlib.sha256()
+    for _, fingerprint in _walk(sources, include_folders):
+        digest.update(fingerprint)
+    return digest.digest()
+
+
+def included_files(source: Path, include_folders: Sequence[Path]) -> list[Path]:
+    return list(dict.fromkeys(Path(path) for path, _ in _walk([source], include_folders)))[1:]
+
+
+def code_of(file: Path) -> bytes:
+    """Its text without comments."""
+    return _without_comments(_read(str(file)))
+
+
+def without_launches(file: Path) -> bytes | None:
+    """Its text with each kernel<<<...>>>(...) made a plain call, which a C++ compiler can read. None if it has none."""
+    text = _read(str(file))
+    if b"<<<" not in text:
+        return None
+    plain = _LAUNCH.sub(lambda match: match[1] or re.sub(rb"[^\\\r\n]", b" ", match[0]), text)
+    name = b"".join(b"\\%03o" % byte for byte in os.fsencode(file))
+    return b'#line 1 "%s"\n%s' % (name, plain.removeprefix(b"\xef\xbb\xbf"))
+
+
+def _walk(sources: Iterable[Path], include_folders: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
     folders = [str(folder) for folder in include_folders]
     found: dict[str, str | None] = {}
     order: dict[str, int] = {}
-    pending = [str(source) for source in sources]
+    pending = [str(source) for source in reversed(list(sources))]
     while pending:
         path = pending.pop()
         if path in order:
-            digest.update(b"again %d" % order[path])
+            yield path, b"again %d" % order[path]
             continue
         order[path] = len(order)
         text = _read(path)
-        digest.update(hashlib.sha256(text).digest())
+        yield path, hashlib.sha256(text).digest()
         for name, quoted in _includes(path, text):
             if name not in found:
                 found[name] = _first_file(folders, name)
             if header := (quoted and _first_file([os.path.dirname(path)], name)) or found[name]:
                 pending.append(header)
-    return digest.digest()
+
+
+def _without_comments(text: bytes) -> bytes:
+    return _COMMENT_OR_STRING.sub(lambda match: match[1] or b" ", text)
 
 
 def _includes(path: str, text: bytes) -> Iterable[tuple[str, bool]]:
@@ -46,7 +75,7 @@ def _includes(path: str, text: bytes) -> Iterable[tuple[str, bool]]:
     text = text.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\\\n", b"")
     # Comments could hide an #include from the pattern, or hold one. Stripping them is slow, and rarely needed.
     if b"/*" in text:
-        text = _COMMENT_OR_STRING.sub(lambda match: match[1] or b" ", text)
+        text = _without_comments(text)
     for quoted, angled, computed in _INCLUDE.findall(text):
         if computed:
             raise BuildError(

@@ -4,27 +4,51 @@ from __future__ import annotations
 
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 from ms_custom_ops._dtypes import DTYPES, numpy_dtype, round_to
-from ms_custom_ops._spec import SIZE, Case, Spec
+from ms_custom_ops._implementation import Implementation
+from ms_custom_ops._spec import SIZE, Case
 from ms_custom_ops._spec.model import Shape
 
+# Normal noise; noise mixed with ties, zeros and the smallest numbers; and with the largest, infinities and NaN too.
+VALUES = ("random", "finite", "special")
 
-def case_arguments(spec: Spec, case: Case, dtype: str, seed: int = 0) -> tuple[Any, ...]:
-    """The inputs and then the attributes."""
-    random = np.random.default_rng(seed)
+
+def case_arguments(operator: Implementation, case: Case, dtype: str, values: str = "random") -> tuple[Any, ...]:
+    """The inputs and then the attributes. They are the same each time."""
+    spec, random = operator.spec, np.random.default_rng(0)
+    # A project does not say which of its integers are indices, so all of them are kept small enough to be.
+    bound = max(min((size for shape in case.shapes.values() for size in shape), default=1), 1)
     inputs = [
-        case.values[each.name] if each.type == SIZE else random_array(random, case.shapes[each.name], each.dtype(dtype))
+        case.values[each.name]
+        if each.type == SIZE
+        else random_array(random, case.shapes[each.name], each.dtype(dtype), values, bound if spec.is_project else None)
         for each in spec.inputs
     ]
-    return (*inputs, *(case.values.get(each.name, each.default) for each in spec.attributes))
+    attributes: list[Any] = [case.values.get(each.name, each.default) for each in spec.attributes]
+    return (*(operator.golden.prepared(inputs, attributes) if spec.golden else inputs), *attributes)
 
 
-def random_array(random: np.random.Generator, shape: Shape, dtype: str) -> np.ndarray:
+def random_array(
+    random: np.random.Generator, shape: Shape, dtype: str, values: str = "random", bound: int | None = None
+) -> np.ndarray:
     """Floats are normal with a deviation of 4, which reaches an activation's tails. Integers fill their range."""
-    if DTYPES[dtype].is_float:
-        return round_to(random.standard_normal(shape, np.float32) * np.float32(4), numpy_dtype(dtype))
     if dtype == "bool":
         return np.asarray(random.random(shape) < 0.5)
-    return random.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, np.dtype(dtype), endpoint=True)
+    if DTYPES[dtype].is_float:
+        array = round_to(random.standard_normal(shape, np.float32) * np.float32(4), numpy_dtype(dtype))
+        limits = ml_dtypes.finfo(array.dtype)
+        sizes = [0, 1, limits.smallest_subnormal, limits.smallest_normal]
+        sizes += [20, 100, limits.max, np.inf, np.nan] if values == "special" else []
+        corners = round_to(np.array([sign * float(size) for size in sizes for sign in (1, -1)]), array.dtype)
+    else:
+        least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+        least, most = (least, most) if bound is None else (0, min(bound - 1, most))
+        array = np.asarray(random.integers(least, most, shape, np.dtype(dtype), endpoint=True))
+        corners = np.array([least, 0, min(1, most), most], dtype)
+    if values != "random":
+        chosen = random.random(array.size) < 0.25
+        array.reshape(-1)[chosen] = corners[random.integers(len(corners), size=np.count_nonzero(chosen))]
+    return array

@@ -4,7 +4,8 @@ summary: The first k of a stable sort along one dimension, with k chosen at run 
 type: CustomTopK
 kernel: ../../aicore_kernels/topk.cpp
 
-dtypes: [float32, float16, bfloat16, int8, int16, int32, int64, uint8, uint16, uint32, uint64]
+dtypes: [float32, float16, bfloat16]
+extra_dtypes: [int8, int16, int32, int64, uint8, uint16, uint32, uint64]
 inputs: {x: T, k: size}
 outputs: {values: T, indices: int32}
 attributes:

@@ -1,4 +1,4 @@
 // The host interface, under the name that CANN gives it.
 #pragma once
 
-#include "cann/context.h"
+#include "cann/op_def.h"

@@ -1,0 +1,4 @@
+// Enough for a launcher beside a kernel to compile. It is never called.
+#pragma once
+
+using aclrtStream = void*;

@@ -1,0 +1,4 @@
+// Status codes and element types.
+#pragma once
+
+#include "cann/types.h"

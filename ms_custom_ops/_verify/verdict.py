@@ -1,0 +1,50 @@
+"""What a check found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Failure:
+    backend: str
+    message: str
+    case: str  # the smallest that was found to fail
+    command: str  # repeats it
+
+
+@dataclass
+class Row:
+    operator: str
+    dtype: str
+    cases: int = 0
+    worst_ulp: dict[str, float] = field(default_factory=dict)  # by backend; empty without a golden
+    failure: Failure | None = None
+
+
+@dataclass
+class Verdict:
+    soc: str
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not any(row.failure for row in self.rows)
+
+    def __str__(self) -> str:
+        table = [("operator", "dtype", "cases", "worst ULP, checked", "cpu", "")]
+        for row in self.rows:
+            errors = [f"{row.worst_ulp[each]:.2f}" if each in row.worst_ulp else "-" for each in ("checked", "cpu")]
+            table.append(
+                (row.operator, row.dtype, str(row.cases), errors[0], errors[1], "FAILED" if row.failure else "ok")
+            )
+        widths = [max(map(len, column)) for column in zip(*table)]
+        lines = ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table]
+        for row in self.rows:
+            if failure := row.failure:
+                lines += ["", f"{row.operator} in {row.dtype} fails on {failure.backend}:", f"  {failure.message}"]
+                lines += [f"  smallest failing case: {failure.case}", f"  to repeat it: {failure.command}"]
+        lines += ["", *self.warnings, *self.notes]
+        return "\n".join([*lines, f"{'passed' if self.passed else 'FAILED'} under the rules of {self.soc}, on a CPU"])
