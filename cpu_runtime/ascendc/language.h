@@ -62,6 +62,10 @@ using float32_t = float;
 #define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(McoTilingData, name, address)
 #define TILING_KEY_IS(key) (mco::CurrentBlock().tiling_key == (key))
 
+// What the toolchain leaves of kernel<<<...>>>(arguments) in a launcher, which is never run.
+template <typename... Arguments>
+void McoLaunch(const Arguments&...) {}
+
 inline int64_t get_block_idx() { return mco::CurrentBlock().index; }
 inline int64_t get_block_num() { return mco::CurrentBlock().count; }
 

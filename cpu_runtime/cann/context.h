@@ -87,6 +87,14 @@ struct Call {
   gert::RuntimeAttrs attributes;
   std::string refusal;   // why host code failed, if it said
   std::string warnings;  // of the checks, a line each
+
+  // In CANN, an output with an input's name is that input, changed in place. Here the kernel changes a copy.
+  const Tensor* InputOf(const Tensor& output) const {
+    for (const Tensor& input : inputs) {
+      if (std::strcmp(input.name, output.name) == 0) return &input;
+    }
+    return nullptr;
+  }
 };
 
 // What a tiling function decides.

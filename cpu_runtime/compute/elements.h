@@ -66,11 +66,17 @@ struct Int4 {
 using Half = Float16<HalfFormat>;
 using Bfloat = Float16<BfloatFormat>;
 
+// The unsigned integer as wide as T.
+template <typename T>
+using BitsOf = std::conditional_t<
+    sizeof(T) == 1, uint8_t,
+    std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
+
 // `Stored` is a vector of T as it lies in memory, and `Scalar` the type that its arithmetic is done in.
 template <typename T>
 struct Element {
   using Scalar = T;
-  using Stored = simd::Vector<T>;
+  using Stored = simd::Vector<std::conditional_t<std::is_arithmetic_v<T> && !std::is_same_v<T, bool>, T, BitsOf<T>>>;
   static MCO_INLINE Stored Widen(Stored stored) { return stored; }
   static MCO_INLINE Stored Narrow(Stored value) { return value; }
 };
@@ -83,12 +89,6 @@ struct Element<Float16<Format>> : Format {
 
 template <typename T>
 constexpr bool kIsFloating = std::is_same_v<typename Element<T>::Scalar, float>;
-
-// The unsigned integer as wide as T.
-template <typename T>
-using BitsOf = std::conditional_t<
-    sizeof(T) == 1, uint8_t,
-    std::conditional_t<sizeof(T) == 2, uint16_t, std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>>;
 
 template <typename T>
 constexpr size_t kBitsOf = std::is_same_v<T, Int4> ? 4 : 8 * sizeof(T);

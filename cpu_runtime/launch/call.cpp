@@ -52,9 +52,15 @@ Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const*
     }
     for (size_t at = 0; at < op.output_count; ++at) {
       call.outputs.push_back(Describe(op.parameters[op.input_count + at], 0, nullptr));
+      if (const Tensor* input = call.InputOf(call.outputs[at])) call.outputs[at].shape = input->shape;
     }
     gert::InferShapeContext context(call);
     RequireSuccess(op.infer_shape(&context), call, "InferShape");
+    for (const Tensor& output : call.outputs) {
+      const Tensor* const input = call.InputOf(output);
+      if (!input || input->bytes() == output.bytes()) continue;
+      throw Error(Fault::kKernel, std::string(output.name) + " is an input and an output, but changes its size");
+    }
   });
   return call;
 }

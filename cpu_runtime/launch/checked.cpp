@@ -71,8 +71,11 @@ void Launch(const Operator& op, Call& call) {
     buffers.push_back(
         &memory.Add(input.name, op.writes_inputs ? Role::kScratch : Role::kInput, input.bytes(), input.data));
   }
-  for (const Tensor& output : call.outputs)
-    buffers.push_back(&memory.Add(output.name, Role::kOutput, output.bytes(), nullptr));
+  for (const Tensor& output : call.outputs) {
+    const Tensor* const input = call.InputOf(output);
+    buffers.push_back(&memory.Add(output.name, Role::kOutput, output.bytes(), input ? input->data : nullptr));
+    if (input) buffers[input - call.inputs.data()] = buffers.back();
+  }
   buffers.push_back(&memory.Add("the workspace", Role::kScratch, tiling.workspace_bytes, nullptr));
   buffers.push_back(&memory.Add("the tiling data", Role::kInput, tiling.data.GetCapacity(), tiling.data.GetData()));
   std::vector<uint8_t*> arguments;

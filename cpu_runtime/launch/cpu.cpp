@@ -32,6 +32,12 @@ void Launch(const Operator& op, Call& call) {
       bytes += tensor.bytes();
     }
   }
+  for (const Tensor& output : call.outputs) {
+    if (const Tensor* input = call.InputOf(output)) {
+      arguments[input - call.inputs.data()] =
+          static_cast<uint8_t*>(std::memmove(output.data, input->data, output.bytes()));
+    }
+  }
   const int threads = ThreadsFor(bytes / kLeastBytesPerThread);
   Tiling tiling;
   TileCall(op, call, {threads == 1 ? 1 : threads * kBlocksPerThread, kUbBytes}, tiling);

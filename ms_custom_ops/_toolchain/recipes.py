@@ -29,8 +29,8 @@ _COMPILE_FLAGS = (
     "-D_GLIBCXX_USE_CXX11_ABI=0",  # MindSpore's strings
 )
 _BACKEND_FLAGS = {"cpu": ("-O2",), "checked": ("-O1", "-g", "-DMCO_CHECKED")}
-# MindSpore closes a library with its graph, while the pool's threads are still in it.
-LINK_FLAGS = ("-shared", "-pthread", "-Wl,-z,nodelete", "-Wl,-rpath,$ORIGIN")
+# MindSpore closes a library with its graph, while the pool's threads are in it. And a kernel named hypot is not libm's.
+LINK_FLAGS = ("-shared", "-pthread", "-Wl,-z,nodelete", "-Wl,-Bsymbolic-functions", "-Wl,-rpath,$ORIGIN")
 
 _RUNTIME_FOLDERS = (_paths.RUNTIME, _paths.RUNTIME / "include")
 _LAUNCH_SOURCES = ("call", "c_interface", "fiber", "finding", "mindspore", "pool", "scheduler")
@@ -143,12 +143,14 @@ def _recipe(
     if is_checked:  # findings name the files, so a copy of them elsewhere needs its own library
         location = hashlib.sha256(os.fsencode(repr((folders, spec.kernel))))
         flags += (f"-DMCO_LOCATION={location.hexdigest()[:16]}",)
+    # The vendor's compiler finds an unqualified ReduceSum<float> by its arguments, which g++ does from C++20 on.
+    dialect = ("-std=c++2a",) if spec.golden is None or spec.is_project else ()
     variant = f"checked_{rules.soc}{'_strict' * rules.strict}" if is_checked else backend
     return Recipe(
         f"{spec.name} ({dtype}, {variant.replace('_', ' ')}, {isa.name})",
         f"{spec.name}-{dtype}-{variant}-{isa.name}",
         (
-            Unit(kernel, folders, (*flags, *isa.flags), spec.tiling_source or ""),
+            Unit(kernel, folders, (*flags, *isa.flags, *dialect), spec.tiling_source or ""),
             *(Unit(sources, folders, (*flags, *isa.guard_flags)) for sources in hosts),
         ),
         (*LINK_FLAGS, *configured_flags()),
@@ -172,7 +174,7 @@ def _rule_macros(rules: Rules) -> list[str]:
 
 def _macros(spec: Spec, dtype: str) -> dict[str, object]:
     """All that C++ learns from op.yaml. The names in it are identifiers, which the spec's reader has seen to."""
-    types = {parameter.name: DTYPES[parameter.dtype(dtype)] for parameter in spec.inputs + spec.outputs}
+    types = [(parameter.name, DTYPES[parameter.dtype(dtype)]) for parameter in spec.inputs + spec.outputs]
     return {
         "MCO_NAME": f'"{spec.name}"',
         "MCO_TYPE": f'"{spec.type}"',
@@ -182,7 +184,7 @@ def _macros(spec: Spec, dtype: str) -> dict[str, object]:
         "MCO_INPUT_COUNT": len(spec.inputs),
         "MCO_OUTPUT_COUNT": len(spec.outputs),
         "MCO_ATTRIBUTE_COUNT": len(spec.attributes),
-        "MCO_PARAMETERS": ",".join(f'{{"{name}",ge::{type_.host_type}}}' for name, type_ in types.items()),
-        **{f"DTYPE_{name.upper()}": type_.kernel_type for name, type_ in types.items()},
-        **{f"ORIG_DTYPE_{name.upper()}": type_.host_number for name, type_ in types.items()},
+        "MCO_PARAMETERS": ",".join(f'{{"{name}",ge::{type_.host_type}}}' for name, type_ in types),
+        **{f"DTYPE_{name.upper()}": type_.kernel_type for name, type_ in types},
+        **{f"ORIG_DTYPE_{name.upper()}": type_.host_number for name, type_ in types},
     }

@@ -36,11 +36,11 @@ def code_of(file: Path) -> bytes:
 
 
 def without_launches(file: Path) -> bytes | None:
-    """Its text with each kernel<<<...>>>(...) made a plain call, which a C++ compiler can read. None if it has none."""
+    """Its text with each kernel<<<...>>>(...) made harmless, and readable to a C++ compiler. None if it has none."""
     text = _read(str(file))
     if b"<<<" not in text:
         return None
-    plain = _LAUNCH.sub(lambda match: match[1] or re.sub(rb"[^\\\r\n]", b" ", match[0]), text)
+    plain = _LAUNCH.sub(lambda match: match[1] or b", McoLaunch" + re.sub(rb"[^\\\r\n]", b"", match[0]), text)
     name = b"".join(b"\\%03o" % byte for byte in os.fsencode(file))
     return b'#line 1 "%s"\n%s' % (name, plain.removeprefix(b"\xef\xbb\xbf"))
 
