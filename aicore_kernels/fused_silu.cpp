@@ -11,7 +11,7 @@ struct FusedSiluOp {
   __aicore__ inline void Compute(const Tile<FusedSiluOp>& tile) const {
     const LocalTensor<float>&x = tile.in[0], &residual = tile.in[1], &y = tile.out[0];
     Logistic<T>(y, x, tile.scratch, tile.count);
-    Maxs(x, x, -kLargestFloat, tile.count);  // silu(-inf) is 0, but -inf * 0 would be NaN
+    BoundBelow<T>(x, tile.count);
     FusedMulAdd(y, x, residual, tile.count);
   }
 };

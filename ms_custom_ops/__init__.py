@@ -3,34 +3,42 @@
 import importlib as _importlib
 import typing as _typing
 
+from ms_custom_ops._authoring.decorator import _elementwise_from_source, elementwise  # noqa: F401 (pickles name it)
 from ms_custom_ops._errors import BuildError, KernelError
 from ms_custom_ops._launch import launch
 from ms_custom_ops._operator import load
 from ms_custom_ops._verify.checking import check
 
 if _typing.TYPE_CHECKING:
-    from ms_custom_ops._mindspore.cells import FusedSiLU, Sigmoid, TopK
-    from ms_custom_ops._mindspore.functions import fused_silu, sigmoid, topk
+    from ms_custom_ops._mindspore.cells import AddRMSNorm, FusedSiLU, Sigmoid, SwiGLU, TopK
+    from ms_custom_ops._mindspore.functions import add_rms_norm, fused_silu, sigmoid, swiglu, topk
 
 __version__ = "0.1.0"
 __all__ = [
+    "AddRMSNorm",
     "BuildError",
     "FusedSiLU",
     "KernelError",
     "Sigmoid",
+    "SwiGLU",
     "TopK",
+    "add_rms_norm",
     "check",
+    "elementwise",
     "fused_silu",
     "launch",
     "load",
     "sigmoid",
+    "swiglu",
     "topk",
 ]
 
 # These import MindSpore, so they wait until they are asked for. Pickles name _LoadedCell.
 _LAZY = {
-    **dict.fromkeys(("FusedSiLU", "Sigmoid", "TopK", "_LoadedCell"), "ms_custom_ops._mindspore.cells"),
-    **dict.fromkeys(("fused_silu", "sigmoid", "topk"), "ms_custom_ops._mindspore.functions"),
+    **dict.fromkeys(
+        ("AddRMSNorm", "FusedSiLU", "Sigmoid", "SwiGLU", "TopK", "_LoadedCell"), "ms_custom_ops._mindspore.cells"
+    ),
+    **dict.fromkeys(("add_rms_norm", "fused_silu", "sigmoid", "swiglu", "topk"), "ms_custom_ops._mindspore.functions"),
 }
 
 

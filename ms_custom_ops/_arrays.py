@@ -56,6 +56,8 @@ class ArrayFunction:
         spec = self._spec
         backend = choose_backend(backend)
         require_backend(spec.name, backend)
+        if backend == "ascend":
+            raise RuntimeError(f"{spec.name}: the ascend backend runs inside MindSpore, and not on numpy arrays")
         inputs = [_checked_input(spec, at, value) for at, value in enumerate(arguments[: len(spec.inputs)])]
         attributes = attribute_values(spec, arguments[len(inputs) :])
         dtypes = {name_of(inputs[at].dtype): inputs[at].dtype for at in reversed(self._tensor_places)}

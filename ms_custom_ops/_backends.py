@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import sys
 
@@ -21,12 +22,16 @@ def choose_backend(backend: str | None, default: str = "cpu") -> str:
     return backend
 
 
+def has_device() -> bool:
+    return bool(glob.glob("/dev/davinci*"))
+
+
 def obstacle(backend: str) -> str | None:
     """Why the backend cannot run here whatever is compiled, if that is so."""
     if backend == "pyfunc":
         return None
     if backend == "ascend":
-        return "it needs an Ascend device and an operator package for CANN, which this release does not build"
+        return None if has_device() else "this machine has no Ascend device (/dev/davinci*)"
     return None if sys.platform == "linux" else "it needs Linux"
 
 

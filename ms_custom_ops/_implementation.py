@@ -11,6 +11,7 @@ from ms_custom_ops._golden import Golden
 from ms_custom_ops._library import Library, open_library
 from ms_custom_ops._socs import Rules
 from ms_custom_ops._spec import Spec, builtin_folders, read_spec
+from ms_custom_ops._spec.model import HELPERS
 
 _SETTINGS = (b"BACKEND", b"CACHE", b"ISA", b"SOC", b"STRICT")
 _VARIABLES = (*(b"MS_CUSTOM_OPS_" + name for name in _SETTINGS), b"CXX", b"OMP_NUM_THREADS")
@@ -38,6 +39,7 @@ class Implementation:
         BY_KEY[self.key] = self
 
     def library(self, dtype: str, backend: str) -> Library:
+        backend = "cpu" if backend == "ascend" else backend  # whose shape inference a device needs too
         key = (dtype, backend, settings())
         if key not in self._libraries:
             self._libraries[key] = open_library(self.spec, dtype, backend, self._rules)
@@ -55,8 +57,8 @@ class Implementation:
         for name, operands in steps:
             if not name.isidentifier():
                 continue
-            expected = 4
-            if name != "scatter":
+            expected = HELPERS.get(name)
+            if expected is None:
                 operators[name] = operators.get(name) or self._find(name)
                 expected = len(operators[name].spec.inputs) + len(operators[name].spec.attributes)
             if len(operands) != expected:
@@ -64,6 +66,15 @@ class Implementation:
                     f"{self.spec.name}: its gradient gives {name} {len(operands)} arguments, not all {expected}"
                 )
         return operators
+
+    def with_gradients(self) -> list[Spec]:
+        """Its spec, and those of all operators that its gradients of any order call."""
+        found, pending = {self.spec.folder: self.spec}, [self]
+        while pending:
+            new = [each for each in pending.pop().gradient_operators.values() if each.spec.folder not in found]
+            found |= {each.spec.folder: each.spec for each in new}
+            pending += new
+        return list(found.values())
 
     def _find(self, name: str) -> Implementation:
         if name == self.spec.name:

@@ -18,7 +18,9 @@ class Operator:
 
     __ms_class__ = True  # as ms.jit_class sets it, which lets a graph call this
 
-    def __init__(self, implementation: Implementation) -> None:
+    def __init__(self, implementation: Implementation, recipe: tuple[Any, ...] | None = None) -> None:
+        """`recipe` is how a pickle makes it again, if not from its folder."""
+        self._recipe = recipe or (load, (str(implementation.spec.folder), implementation.spec.name))
         self._implementation = implementation
         self._key = implementation.key
 
@@ -47,7 +49,7 @@ class Operator:
         return array_function(self._key)(bind(self._implementation.spec, arguments, named), out, backend)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load, (str(self._implementation.spec.folder), self.name)
+        return self._recipe
 
     def __deepcopy__(self, memo: Any) -> Operator:
         return self

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
+from ms_custom_ops._spec import Spec
+
 SOCS = ("ascend910b", "ascend910b1", "ascend910b2", "ascend910b3", "ascend910b4", "ascend310p")
 
 
@@ -16,6 +18,14 @@ class Rules:
     @property
     def is_310p(self) -> bool:
         return self.soc == "ascend310p"
+
+    @property
+    def family(self) -> str:
+        """What CANN compiles for. The 910B's variants differ in their cores, which tiling asks the platform for."""
+        return self.soc if self.is_310p else SOCS[0]
+
+    def has_types_of(self, spec: Spec, dtype: str) -> bool:
+        return not self.is_310p or all(each.dtype(dtype) != "bfloat16" for each in spec.inputs + spec.outputs)
 
 
 def choose_rules(soc: str | None = None, strict: bool | None = None) -> Rules:

@@ -15,6 +15,7 @@ from ms_custom_ops._implementation import Implementation
 
 PIPES = ("scalar", "vector", "MTE2", "MTE3")
 SCALAR, VECTOR, MTE2, MTE3 = range(4)
+MOST_EVENTS = 4 << 20
 _COLUMNS = ("block", "pipe", "source", "count", "element_bytes")
 _EVENT = np.dtype([*((name, np.int64) for name in _COLUMNS), ("waits_for", np.int64, len(PIPES))])
 
@@ -31,6 +32,10 @@ class Trace:
     sources: list[Source]
     peak_ub_bytes: int
     results: list[np.ndarray]
+
+    @property
+    def is_cut_short(self) -> bool:
+        return len(self.events) == MOST_EVENTS
 
 
 def record(implementation: Implementation, arguments: Sequence[Any], dtype: str) -> Trace:

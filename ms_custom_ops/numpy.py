@@ -11,7 +11,7 @@ import numpy as np
 
 from ms_custom_ops._arrays import builtin_function as _function
 
-__all__ = ["fused_silu", "sigmoid", "topk"]
+__all__ = ["add_rms_norm", "fused_silu", "sigmoid", "swiglu", "topk"]
 
 
 def topk(
@@ -27,7 +27,8 @@ def topk(
     """The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
 
     They are exactly the first k of a stable sort: NaN ranks above +inf, -0 equals +0, and ties go to the lower index.
-    Both results have the shape of x, with k at `dim`. They are sorted even if `sorted` is False.
+    Both results have the shape of x, with k at `dim`. They are sorted even if `sorted` is False. x may also hold
+    integers.
 
     >>> topk(np.array([1, 2, 5, 4, 5], np.float32), 3)
     (array([5., 5., 4.], dtype=float32), array([2, 4, 3], dtype=int32))
@@ -53,3 +54,33 @@ def fused_silu(
     array([ 2.,  2., 32.], dtype=float16)
     """
     return _function("fused_silu")((x, residual), out, backend)
+
+
+def swiglu(
+    gate: np.ndarray, up: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None
+) -> np.ndarray:
+    """gate * sigmoid(gate) * up, computed in float32 and rounded once. Both have one shape and one dtype.
+
+    >>> swiglu(np.array([0, 30], np.float16), np.array([2, 2], np.float16))
+    array([ 0., 60.], dtype=float16)
+    """
+    return _function("swiglu")((gate, up), out, backend)
+
+
+def add_rms_norm(
+    x: np.ndarray,
+    residual: np.ndarray,
+    weight: np.ndarray,
+    eps: float = 1e-6,
+    *,
+    out: tuple[np.ndarray, np.ndarray] | None = None,
+    backend: str | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """With s = x + residual: s / sqrt(mean(s^2) + eps) * weight along the last dimension, and s itself.
+
+    x and residual have one shape (..., n), and weight has (n,). Both results are computed in float32 and rounded once.
+
+    >>> add_rms_norm(*np.array([[1, -3], [1, 1], [5, 7]], np.float16))
+    (array([ 5., -7.], dtype=float16), array([ 2., -2.], dtype=float16))
+    """
+    return _function("add_rms_norm")((x, residual, weight, eps), out, backend)

@@ -35,7 +35,7 @@ def assert_golden(name, arguments, results):
     worst = 0.0
     for output, result, wanted, magnitude in zip(spec.outputs, as_tuple(results), exact, magnitudes):
         assert result.dtype.type.__name__ == output.dtype(dtype)
-        accuracy = measure(result, wanted, spec.tolerances[dtype], magnitude)
+        accuracy = measure(result, wanted, spec.tolerance(output, dtype), magnitude)
         call = [getattr(each, "shape", each) for each in arguments]
         assert accuracy.failure is None, f"{name}{call} in {dtype}: {output.name} {accuracy.failure}"
         worst = max(worst, accuracy.worst_ulp)

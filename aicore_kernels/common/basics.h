@@ -52,10 +52,24 @@ __aicore__ inline Range ShareOf(uint64_t count, uint32_t granule = 1) {
           Least(((core + 1) * each + Least(core + 1, extra)) * granule, count)};
 }
 
-// Rounds floats to a 16-bit type, to nearest even. No one name for that mode serves both types on both SoCs.
+// Between floats and any of the three float types. There is no Cast that copies a float, but adding -0 does.
+template <typename T>
+__aicore__ inline void Widen(const LocalTensor<float>& target, const LocalTensor<T>& source, uint32_t count) {
+  if constexpr (kIsFloat<T>) {
+    Adds(target, source, -0.0f, count);
+  } else {
+    Cast(target, source, RoundMode::CAST_NONE, count);
+  }
+}
+
+// To nearest even. No one name for that mode serves both 16-bit types on both SoCs.
 template <typename T>
 __aicore__ inline void Narrow(const LocalTensor<T>& target, const LocalTensor<float>& source, uint32_t count) {
-  Cast(target, source, IsSameType<T, half>::value ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, count);
+  if constexpr (kIsFloat<T>) {
+    Adds(target, source, -0.0f, count);
+  } else {
+    Cast(target, source, IsSameType<T, half>::value ? RoundMode::CAST_NONE : RoundMode::CAST_RINT, count);
+  }
 }
 
 // target[i] = source[positions[i]]. `offsets` is scratch, and may be `positions`.

@@ -32,12 +32,22 @@ __aicore__ inline void Numerator(const LocalTensor<float>& numerator, const Loca
 }
 
 constexpr uint32_t kLogisticScratch = 3;
+constexpr float kLeastHalfArgument = -80.0f;
 
 // y = numerator / (1 + decay), precise enough to be rounded to T. x is kept.
 template <typename T>
 __aicore__ inline void Logistic(const LocalTensor<float>& y, const LocalTensor<float>& x,
                                 const LocalTensor<float> (&scratch)[kLogisticScratch], int32_t count) {
   const LocalTensor<float>&numerator = scratch[0], &inverse = scratch[1], &quotient = scratch[2];
+  if constexpr (IsSameType<T, half>::value) {
+    // A half is 0 long before e^-x overflows, so a bound on x does for it, in four instructions fewer.
+    Maxs(y, x, kLeastHalfArgument, count);
+    Muls(y, y, -1.0f, count);
+    Exp(y, y, count);
+    Muls(quotient, y, -1.0f, count);
+    Adds(quotient, quotient, -1.0f, count);
+    return NegatedInverse(y, quotient, numerator, count);
+  }
   Decay(y, x, count);
   Muls(quotient, y, -1.0f, count);
   Adds(quotient, quotient, -1.0f, count);
@@ -54,6 +64,12 @@ __aicore__ inline void Logistic(const LocalTensor<float>& y, const LocalTensor<f
   } else {
     Mul(y, numerator, inverse, count);
   }
+}
+
+// Bounds x before it is multiplied by its logistic function: silu(-inf) is 0, but -inf * 0 would be NaN.
+template <typename T>
+__aicore__ inline void BoundBelow(const LocalTensor<float>& x, int32_t count) {
+  Maxs(x, x, IsSameType<T, half>::value ? kLeastHalfArgument : -kLargestFloat, count);
 }
 
 // decay = e^-|x| and inverse = 1 / (1 + decay), precise enough for a result of type T. The logistic function is their

@@ -10,6 +10,8 @@ namespace kernels {
 template <typename T>
 class TileReader {
  public:
+  static constexpr uint32_t kBytesPerElement = 2 * sizeof(T);
+
   __aicore__ inline void Init(TPipe& pipe, uint32_t tile_length) {
     pipe.InitBuffer(queue_, 2, tile_length * sizeof(T));
   }
@@ -38,6 +40,7 @@ class TileReader {
     coming_ = {offset, count};
   }
 
+  // The kernel must not end without this.
   __aicore__ inline void Close() {
     Release();
     if (coming_.count != 0) DropComing();

@@ -129,10 +129,10 @@ MCO_INLINE compute::Rows RowsOut(const Params& params) {
 
 namespace AscendC {
 
-// As on the device, what does not fill a block is left out.
+// As on the device, what does not fill a block is left out, and an int4b_t counts as a byte.
 template <template <typename> class Target, template <typename> class Source, typename T>
 MCO_INLINE void DataCopy(const Target<T>& dst, const Source<T>& src, uint32_t count, MCO_SITE) {
-  mco::CopyRows({"DataCopy", site}, dst, src, {1, mco::BytesOf<T>(count) / ONE_BLK_SIZE * ONE_BLK_SIZE, 0, 0});
+  mco::CopyRows({"DataCopy", site}, dst, src, {1, count * sizeof(T) / ONE_BLK_SIZE * ONE_BLK_SIZE, 0, 0});
 }
 
 template <template <typename> class Target, template <typename> class Source, typename T>

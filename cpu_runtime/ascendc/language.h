@@ -69,6 +69,12 @@ void McoLaunch(const Arguments&...) {}
 inline int64_t get_block_idx() { return mco::CurrentBlock().index; }
 inline int64_t get_block_num() { return mco::CurrentBlock().count; }
 
+// A template, so that <cmath> may be included too.
+template <typename T, typename = std::enable_if_t<std::is_same_v<T, float>>>
+T sqrt(T x) {
+  return __builtin_sqrtf(x);
+}
+
 template <typename T>
 constexpr T min(T a, T b) {
   return b < a ? b : a;

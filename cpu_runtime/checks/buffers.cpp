@@ -7,7 +7,7 @@
 namespace mco::checks {
 namespace {
 
-constexpr size_t kMostBuffers = 64, kMostBuffersPerPosition = 8;
+constexpr size_t kMostBuffers = 64, kMostTensorsPerPosition = 8;
 
 void Poison(uint8_t* data, size_t bytes) {
   std::memset(data, kPoison, bytes);
@@ -75,16 +75,6 @@ void ResetBuffers(Place place) {
 
 Queue* InitQueue(Place place, uint8_t* data, size_t bytes, int count, Pipe producer, Pipe consumer) {
   Core& core = CurrentCore();
-  size_t alike = count;
-  for (const Queue& other : core.queues) {
-    const bool is_live = other.slots[0].buffer->data != nullptr;
-    if (is_live && other.producer == producer && other.consumer == consumer) alike += other.slots.size();
-  }
-  if (alike > kMostBuffersPerPosition && producer != consumer) {
-    Report(place, Kind::kLimit, "Cut several tensors from one queue's buffer, or use a TBuf",
-           "InitBuffer makes %zu queue buffers at one TPosition, which has events for %zu", alike,
-           kMostBuffersPerPosition);
-  }
   Queue queue{producer, consumer, {}};
   for (int slot = 0; slot < count; ++slot) queue.slots.push_back({&AddBuffer(core, place, data + slot * bytes, bytes)});
   return &core.queues.emplace_back(std::move(queue));
@@ -96,6 +86,15 @@ void ViewSlot(Origin& origin, Queue* queue, int slot) {
 }
 
 void Allocate(Place place, Queue* queue, int slot) {
+  size_t in_use = 0;
+  for (const Queue& other : CurrentCore().queues) {
+    if (other.producer != queue->producer || other.consumer != queue->consumer) continue;
+    for (const Queue::Slot& each : other.slots) in_use += each.buffer->data && each.state != Queue::Slot::kFree;
+  }
+  if (in_use >= kMostTensorsPerPosition && queue->producer != queue->consumer) {
+    Report(place, Kind::kLimit, "Cut several tensors from one queue's buffer, or use a TBuf",
+           "AllocTensor takes more than the %zu tensors that one TPosition can have at once", kMostTensorsPerPosition);
+  }
   Queue::Slot& taken = queue->slots[slot];
   if (queue->producer != queue->consumer) CurrentCore().Wait(queue->producer, taken.signal);
   taken.state = Queue::Slot::kHeld;

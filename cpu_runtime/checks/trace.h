@@ -20,8 +20,11 @@ class Trace {
     int64_t waits_for[4];  // the serial number of an instruction on each pipe, or 0
   };
 
+  static constexpr size_t kMostEvents = 4 << 20;
+
   void Add(uint32_t block, Pipe pipe, const char* name, Place place, size_t count, size_t bytes,
            const uint64_t* known) {
+    if (events.size() == kMostEvents) return;
     const auto [source, is_new] = numbers_.try_emplace({name, place.file, place.line}, numbers_.size());
     if (is_new) sources += std::string(name) + '\n' + std::to_string(place.line) + '\n' + place.file + '\n';
     Event& event = events.emplace_back();

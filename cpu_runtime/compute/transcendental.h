@@ -49,6 +49,19 @@ MCO_FUNCTION(SwiGlu, OnFloats, (V a, V b, V beta), (a * b * Sigmoid()(b * beta))
 MCO_FUNCTION(Round, OnFloats, (V x), ToWhole(x, Rounding::kNearestEven));
 MCO_FUNCTION(Sin, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_sinf(lane); }));
 MCO_FUNCTION(Cos, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_cosf(lane); }));
-MCO_FUNCTION(Tanh, OnFloats, (V x), LaneByLane(x, [](float lane) { return __builtin_tanhf(lane); }));
+
+// Within about 3 ULP. Near 0, where 1 - e^-2x would cancel, it is the Taylor series.
+struct Tanh : OnFloats {
+  MCO_INLINE simd::Floats operator()(simd::Floats x) const {
+    constexpr float kSeries[] = {21844.0f / 6081075, -1382.0f / 155925, 62.0f / 2835,
+                                 -17.0f / 315,       2.0f / 15,         -1.0f / 3};
+    const simd::Floats size = Magnitude(x), square = x * x, decay = Exp()(size * -2.0f);
+    simd::Floats sum = simd::Splat(-929569.0f / 638512875);
+#pragma GCC unroll 8
+    for (const float term : kSeries) sum = simd::MulAdd(sum, square, simd::Splat(term));
+    const simd::Floats result = size < 0.5f ? simd::MulAdd(sum * square, size, size) : (1.0f - decay) / (1.0f + decay);
+    return BitCast<simd::Floats>(BitCast<simd::Words>(result) | (BitCast<simd::Words>(x) & 0x80000000));
+  }
+};
 
 }  // namespace mco::compute

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Sequence
 
 from ms_custom_ops import BuildError, KernelError, __version__
-from ms_custom_ops._cli import build, check, doctor, listing
+from ms_custom_ops._cli import build, check, doctor, listing, new, profile
 
 # Each has a docstring, add_arguments(parser) and run(arguments), which returns the exit status.
-_COMMANDS = {"build": build, "list": listing, "doctor": doctor, "check": check}
+_COMMANDS = {"build": build, "list": listing, "doctor": doctor, "check": check, "new": new, "profile": profile}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import sys
 from pathlib import Path
+from typing import Any
 
+from ms_custom_ops._ascend.project import write_project
+from ms_custom_ops._ascend.toolkit import build_and_install, find_toolkit
 from ms_custom_ops._backends import COMPILED_BACKENDS
 from ms_custom_ops._cli.common import CountingProgress, find_specs, print_json, print_table
+from ms_custom_ops._dtypes import canonical_name
+from ms_custom_ops._implementation import Implementation
+from ms_custom_ops._socs import SOCS, Rules
 from ms_custom_ops._spec.arguments import chosen_dtypes
 from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.builder import build
@@ -21,14 +28,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("operators", nargs="*", metavar="NAME|FOLDER", help="by default, every built-in operator")
     parser.add_argument("--dtype", action="append", help="only this dtype; may be repeated")
     parser.add_argument("--backend", choices=COMPILED_BACKENDS, default="cpu")
-    parser.add_argument("--out", metavar="DIR", help="also write them here, under stable names for exported models")
+    parser.add_argument("--out", metavar="DIR", help="also write them here, under stable names; or the CANN project")
+    parser.add_argument(
+        "--target", type=str.lower, choices=SOCS, help="write a CANN project for this SoC, and build it"
+    )
+    parser.add_argument("--sources-only", action="store_true", help="with --target, stop after writing")
     parser.add_argument("-j", "--jobs", type=_job_count, default=0, help="compilers at once; by default, one per CPU")
 
 
 def run(arguments: argparse.Namespace) -> int:
     out = None if arguments.out is None else Path(os.path.abspath(os.path.expanduser(arguments.out)))
     if out and ":" in str(out):
-        raise ValueError(f"--out is {out}, but an exported model cannot refer to a path with a colon")
+        raise ValueError(f"--out is {out}, but neither an exported model nor CANN can refer to a path with a colon")
+    if arguments.target:
+        return _package(arguments, out)
+    if arguments.sources_only:
+        raise ValueError("--sources-only goes with --target")
     variants = [
         (spec, dtype) for spec in find_specs(arguments.operators) for dtype in chosen_dtypes(spec, arguments.dtype)
     ]
@@ -42,6 +57,40 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"libraries": [dict(zip(("operator", "dtype", "path"), row)) for row in rows]})
     else:
         print_table(rows)
+    return 0
+
+
+def _package(arguments: argparse.Namespace, out: Path | None) -> int:
+    """--dtype adds to the usual dtypes here, since a package replaces the one before it."""
+    if out is None:
+        raise ValueError("--target needs --out, the folder for the project")
+    rules, extra = Rules(arguments.target), [canonical_name(dtype) for dtype in arguments.dtype or ()]
+    specs = {
+        each.folder: each for spec in find_specs(arguments.operators) for each in Implementation(spec).with_gradients()
+    }
+    for dtype in extra:
+        if not any(dtype in spec.dtypes and rules.has_types_of(spec, dtype) for spec in specs.values()):
+            raise ValueError(f"none of the operators takes {dtype} on {rules.soc}")
+    operators = {
+        spec: [each for each in spec.dtypes if each in (*spec.usual_dtypes, *extra) and rules.has_types_of(spec, each)]
+        for spec in specs.values()
+    }
+    if lacking := [spec.name for spec, dtypes in operators.items() if not dtypes]:
+        raise ValueError(f"{rules.soc} has no bfloat16, and {lacking[0]} has nothing else")
+    write_project(out, operators, rules.family)
+    print(f"wrote a CANN project for {rules.family} into {out}", file=sys.stderr)
+    report: dict[str, Any] = {"project": out, "operators": {spec.type: dtypes for spec, dtypes in operators.items()}}
+    if not arguments.sources_only:
+        toolkit = find_toolkit()
+        print(*filter(None, (f"building with {toolkit.folder}", toolkit.caveat)), sep="\n", file=sys.stderr)
+        report["package"] = package = build_and_install(out, toolkit)
+        report["libraries"] = sorted(package.glob("**/*.so"))
+        print(f"before Python starts, run: source {shlex.quote(f'{package}/bin/set_env.bash')}", file=sys.stderr)
+    if arguments.json:
+        print_json(report)
+    else:
+        print_table([(type_, ", ".join(dtypes)) for type_, dtypes in report["operators"].items()])
+        sys.stdout.writelines(f"{library}\n" for library in report.get("libraries", ()))
     return 0
 
 

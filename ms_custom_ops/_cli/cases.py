@@ -15,7 +15,6 @@ _MOST_ELEMENTS = 1 << 28
 
 
 def add_case_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("operator", metavar="NAME|FOLDER", help="built in, with an op.yaml, or a CANN project")
     parser.add_argument("--name", help="which of a project's operators")
     parser.add_argument("--soc", type=str.lower, choices=SOCS, help="by default MS_CUSTOM_OPS_SOC, or ascend910b")
     parser.add_argument(
@@ -52,7 +51,7 @@ def read_case(spec: Spec, arguments: argparse.Namespace) -> Case | None:
     return Case(
         {name: _shape(given[name if name in given else ""]) for name in tensors},
         {
-            each.name: attribute_value(spec.name, each, _value(texts[each.name]))
+            each.name: attribute_value(spec.name, each, scalar_value(texts[each.name]))
             for each in scalars
             if each.name in texts
         },
@@ -84,7 +83,7 @@ def _shape(text: str) -> Shape:
     return tuple(map(int, sizes))
 
 
-def _value(text: str) -> Scalar | str:
+def scalar_value(text: str) -> Scalar | str:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     try:

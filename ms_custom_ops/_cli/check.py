@@ -11,31 +11,43 @@ from ms_custom_ops._cli.cases import add_case_arguments, read_case
 from ms_custom_ops._cli.common import CountingProgress, print_json
 from ms_custom_ops._project import find_spec
 from ms_custom_ops._socs import choose_rules
+from ms_custom_ops._spec import builtin_folders
 from ms_custom_ops._verify.checking import Scope, judge
 from ms_custom_ops._verify.inputs import VALUES
-from ms_custom_ops._verify.verdict import Row
+from ms_custom_ops._verify.verdict import Row, Verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("operators", nargs="*", metavar="NAME|FOLDER", help="by default, every built-in operator")
     add_case_arguments(parser)
     parser.add_argument("--dtype", action="append", default=[], help="only this dtype; may be repeated")
     parser.add_argument("--golden", type=Path, metavar="FILE", help="a Python file with a function named golden")
     parser.add_argument("--values", action="append", default=[], choices=VALUES, help="only this kind of input")
-    parser.add_argument("--backend", action="append", default=[], choices=("checked", "cpu"), help="only this one")
+    parser.add_argument(
+        "--backend",
+        action="append",
+        default=[],
+        choices=("checked", "cpu", "ascend"),
+        help="instead of checked and cpu",
+    )
     parser.add_argument("--strict", action="store_true", default=None, help="without the compiler's automatic waits")
     parser.epilog = "With --shape it runs that one case. Otherwise it runs those in op.yaml, and derives more."
 
 
 def run(arguments: argparse.Namespace) -> int:
-    spec = find_spec(arguments.operator, arguments.name)
+    rules = choose_rules(arguments.soc, arguments.strict)
+    if "ascend" in arguments.backend and set(arguments.backend) != {"ascend"}:
+        raise ValueError("--backend ascend goes alone")
+    backends = sorted(set(arguments.backend))  # checked before cpu, since it survives what that may not
+    specs = [find_spec(each, arguments.name) for each in arguments.operators or builtin_folders()]
     if arguments.golden:
         if not arguments.golden.is_file():
             raise ValueError(f"--golden is {arguments.golden}, which is not a file")
-        spec = dataclasses.replace(spec, golden=arguments.golden.resolve())
-    case, rules = read_case(spec, arguments), choose_rules(arguments.soc, arguments.strict)
-    backends = sorted(set(arguments.backend))  # checked first, since it survives what cpu may not
-    scope = Scope(rules, arguments.dtype, [case] if case else [], arguments.values, backends)
-    verdict = judge(spec, scope, CountingProgress(), _show_progress)
+        specs = [dataclasses.replace(spec, golden=arguments.golden.resolve()) for spec in specs]
+    verdict = Verdict(rules.soc, rules.strict, backends == ["ascend"])
+    for spec, case in [(spec, read_case(spec, arguments)) for spec in specs]:
+        scope = Scope(rules, arguments.dtype, [case] if case else [], arguments.values, backends)
+        judge(spec, scope, verdict, CountingProgress(), _show_progress)
     if arguments.json:
         for row in verdict.rows:  # JSON has no infinity
             row.worst_ulp = {backend: min(ulp, sys.float_info.max) for backend, ulp in row.worst_ulp.items()}

@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 
 from ms_custom_ops import BuildError, __version__
+from ms_custom_ops._ascend.package import require_package
+from ms_custom_ops._ascend.toolkit import find_toolkit
 from ms_custom_ops._backends import BACKENDS, COMPILED_BACKENDS, choose_backend, obstacle
 from ms_custom_ops._cli.common import find_specs, print_json, print_table
+from ms_custom_ops._socs import choose_rules
 from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.compiler import find_compiler, run_compiler
@@ -29,6 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
         "versions": _versions(),
         "compiler": compiler,
         "instruction_set": _instruction_set(),
+        "cann": _cann(),
         "cache": _cache(),
         "backends": {backend: _backend(backend, compiler["problem"]) for backend in BACKENDS},
     }
@@ -55,6 +59,14 @@ def _compiler() -> dict[str, str | None]:
     return {"command": " ".join(command), "version": version, "problem": None}
 
 
+def _cann() -> dict[str, Any]:
+    try:
+        toolkit = find_toolkit()
+    except BuildError as error:
+        return {"folder": None, "version": None, "problem": str(error)}
+    return {"folder": toolkit.folder, "version": toolkit.version, "problem": toolkit.caveat}
+
+
 def _instruction_set() -> dict[str, Any]:
     try:
         name = isa.chosen().name
@@ -74,6 +86,13 @@ def _cache() -> dict[str, Any]:
 def _backend(backend: str, compiler_problem: str | None) -> dict[str, Any]:
     if reason := obstacle(backend):
         return {"available": False, "reason": reason}
+    if backend == "ascend":
+        try:
+            for spec in find_specs([]):
+                require_package(spec, choose_rules().soc)
+        except (RuntimeError, ValueError) as error:
+            return {"available": False, "reason": str(error)}
+        return {"available": True, "reason": "there is a device, and a package with every built-in operator"}
     if backend not in COMPILED_BACKENDS:
         return {"available": True, "reason": "it runs the numpy goldens, and needs no compiler"}
     try:
@@ -103,11 +122,12 @@ def _problems(report: dict[str, Any]) -> list[str]:
 
 def _print(report: dict[str, Any]) -> None:
     compiler, sets, cache = report["compiler"], report["instruction_set"], report["cache"]
-    read_only = "" if cache["writable"] else ", read-only"
+    cann, read_only = report["cann"], "" if cache["writable"] else ", read-only"
     print_table(
         [
             *((name, version or "not installed") for name, version in report["versions"].items()),
             ("compiler", compiler["problem"] or f"{compiler['command']}: {compiler['version']}"),
+            ("CANN", cann["problem"] or f"{cann['folder']}: version {cann['version']}"),
             ("instruction set", f"{sets['chosen']} (this processor runs {', '.join(sets['runnable'])})"),
             ("cache", f"{cache['folder']} ({cache['libraries']} libraries, {cache['bytes'] / 1e6:.1f} MB{read_only})"),
             *(

@@ -40,8 +40,12 @@ class Call:
         ]
 
 
+def device() -> str:
+    return str(ms.get_current_device().device_target)
+
+
 def backend_for(backend: str | None) -> str:
-    return choose_backend(backend, "ascend" if ms.get_current_device().device_target == "Ascend" else "cpu")
+    return choose_backend(backend, "ascend" if device() == "Ascend" else "cpu")
 
 
 def from_abstract(abstract: Mapping[str, Any]) -> Any:
@@ -68,6 +72,12 @@ def checked_call(key: str, backend: str | None, arguments: Sequence[Any]) -> Cal
     spec = BY_KEY[key].spec
     backend = backend_for(backend)
     require_backend(spec.name, backend)
+    if backend != "pyfunc" and (backend == "ascend") != (device() == "Ascend"):
+        wanted = "Ascend" if backend == "ascend" else "CPU"
+        raise RuntimeError(
+            f"{spec.name}: the {backend} backend needs MindSpore on the {wanted} device, and it is on {device()}; "
+            f"call ms.set_device({wanted!r}) first"
+        )
     inputs = tuple(
         _size(spec.name, each.name, value) if each.type == SIZE else _tensor(spec.name, each.name, value)
         for each, value in zip(spec.inputs, arguments)

@@ -15,7 +15,7 @@ from mindspore import nn
 
 from ms_custom_ops._backends import choose_backend
 from ms_custom_ops._implementation import BY_KEY
-from ms_custom_ops._mindspore.functions import FUSED_SILU, SIGMOID, TOPK
+from ms_custom_ops._mindspore.functions import ADD_RMS_NORM, FUSED_SILU, SIGMOID, SWIGLU, TOPK
 from ms_custom_ops._mindspore.planner import concrete_call
 from ms_custom_ops._mindspore.primitives import kernel_shapes
 from ms_custom_ops._mindspore.traced import apply
@@ -23,7 +23,7 @@ from ms_custom_ops._spec.arguments import attribute_values, bind
 
 
 class _OperatorCell(nn.Cell):
-    def __init__(self, backend: str | None) -> None:
+    def __init__(self, backend: str | None = None) -> None:
         super().__init__()
         self.backend = None if backend is None else choose_backend(backend)
 
@@ -70,9 +70,6 @@ class Sigmoid(_OperatorCell):
 
     __module__ = "ms_custom_ops"
 
-    def __init__(self, backend: str | None = None) -> None:
-        super().__init__(backend)
-
     def construct(self, x: ms.Tensor) -> ms.Tensor:
         return apply(SIGMOID, self.backend, x)
 
@@ -85,14 +82,39 @@ class FusedSiLU(_OperatorCell):
 
     __module__ = "ms_custom_ops"
 
-    def __init__(self, backend: str | None = None) -> None:
-        super().__init__(backend)
-
     def construct(self, x: ms.Tensor, residual: ms.Tensor) -> ms.Tensor:
         return apply(FUSED_SILU, self.backend, x, residual)
 
     def _operator(self) -> tuple[str, tuple[Any, ...]]:
         return FUSED_SILU, ()
+
+
+class SwiGLU(_OperatorCell):
+    """`swiglu` as a cell, which is called with gate and up."""
+
+    __module__ = "ms_custom_ops"
+
+    def construct(self, gate: ms.Tensor, up: ms.Tensor) -> ms.Tensor:
+        return apply(SWIGLU, self.backend, gate, up)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return SWIGLU, ()
+
+
+class AddRMSNorm(_OperatorCell):
+    """`add_rms_norm` as a cell, which is called with x, residual and weight."""
+
+    __module__ = "ms_custom_ops"
+
+    def __init__(self, eps: float = 1e-6, backend: str | None = None) -> None:
+        super().__init__(backend)
+        [self.eps] = attribute_values(BY_KEY[ADD_RMS_NORM].spec, [eps])
+
+    def construct(self, x: ms.Tensor, residual: ms.Tensor, weight: ms.Tensor) -> tuple[ms.Tensor, ms.Tensor]:
+        return apply(ADD_RMS_NORM, self.backend, x, residual, weight, self.eps)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return ADD_RMS_NORM, (self.eps,)
 
 
 class _LoadedCell(_OperatorCell):

@@ -12,6 +12,7 @@ from ms_custom_ops._implementation import builtin
 from ms_custom_ops._mindspore.traced import apply
 
 TOPK, SIGMOID, FUSED_SILU = (builtin(name).key for name in ("topk", "sigmoid", "fused_silu"))
+SWIGLU, ADD_RMS_NORM = builtin("swiglu").key, builtin("add_rms_norm").key
 
 
 def topk(
@@ -52,3 +53,25 @@ def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: str | None = None)
     [ 2. 32.]
     """
     return apply(FUSED_SILU, backend, x, residual)
+
+
+def swiglu(gate: ms.Tensor, up: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+    """gate * sigmoid(gate) * up, computed in float32 and rounded once. Both have one shape and one dtype.
+
+    >>> print(swiglu(ms.Tensor([0, 30], ms.float16), ms.Tensor([2, 2], ms.float16)))
+    [ 0. 60.]
+    """
+    return apply(SWIGLU, backend, gate, up)
+
+
+def add_rms_norm(
+    x: ms.Tensor, residual: ms.Tensor, weight: ms.Tensor, eps: float = 1e-6, *, backend: str | None = None
+) -> tuple[ms.Tensor, ms.Tensor]:
+    """With s = x + residual: s / sqrt(mean(s^2) + eps) * weight along the last dimension, and s itself.
+
+    x and residual have one shape (..., n), and weight has (n,). Both results are computed in float32 and rounded once.
+
+    >>> print(*add_rms_norm(*(ms.Tensor(each, ms.float16) for each in ([1, -3], [1, 1], [5, 7]))))
+    [ 5. -7.] [ 2. -2.]
+    """
+    return apply(ADD_RMS_NORM, backend, x, residual, weight, eps)

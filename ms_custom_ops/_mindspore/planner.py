@@ -20,7 +20,7 @@ Forms = tuple[tuple[Shape, Any], ...]  # shapes and dtypes
 
 class Plan(NamedTuple):
     primitive: Any
-    operands: tuple[tuple[str, int, int], ...]  # the kind of each, its argument's place, and a constant size
+    operands: tuple[tuple[str, int, Scalar], ...]  # the kind of each, its argument's place, and its value if constant
     results: Forms  # only for pyfunc, whose primitive returns other ones
 
 
@@ -77,6 +77,8 @@ class Planner:
             return tuple(self._golden_plan(call, repr(call.attributes)))
         has_scalar_output = () in primitives.kernel_shapes(call)
         operands = tuple(_operand(call, at) for at in range(len(call.inputs)))
+        if call.backend == "ascend":
+            operands += tuple(("attribute", len(operands) + at, each) for at, each in enumerate(call.attributes))
         any_shape = dataclasses.replace(call, inputs=())
         path = primitives.library_path(call)
         primitive = self._kernel_primitive(any_shape, repr(call.attributes), path, has_scalar_output)
@@ -84,7 +86,8 @@ class Planner:
 
     # Both get the attributes' repr only for the sake of their caches, to which -0.0 equals 0.0.
     def _new_kernel_primitive(self, call: Call, _: str, path: str, has_scalar_output: bool) -> Any:
-        bprop = self._bprop(call, tuple(range(len(call.implementation.spec.inputs))), ())
+        operand_count = len(call.implementation.spec.inputs) + len(call.attributes) * (call.backend == "ascend")
+        bprop = self._bprop(call, tuple(range(operand_count)), ())
         return self._told_apart(primitives.kernel_primitive(call, path, has_scalar_output, bprop))
 
     def _new_golden_plan(self, call: Call, _: str) -> Plan:
@@ -122,7 +125,7 @@ def concrete_call(key: str, backend: str | None, arguments: Sequence[Any]) -> Ca
     return checked_call(key, backend, list(itertools.starmap(from_value, itertools.zip_longest(arguments, sizes))))
 
 
-def _operand(call: Call, at: int) -> tuple[str, int, int]:
+def _operand(call: Call, at: int) -> tuple[str, int, Scalar]:
     value = call.inputs[at]
     if not isinstance(value, Variable):
         return "constant size", at, value
@@ -132,7 +135,7 @@ def _operand(call: Call, at: int) -> tuple[str, int, int]:
 def _backward(
     key: str, backend: str, attributes: tuple[Scalar, ...], is_float: bool, operands: tuple[int, ...], forms: Forms
 ) -> Backward:
-    """`operands` says which of the inputs the primitive takes."""
+    """`operands` says which of the inputs and attributes the primitive takes."""
     spec = BY_KEY[key].spec
     if not is_float:
         return Backward("", backend, (), (), (), (), (-1,) * len(operands))
@@ -141,5 +144,6 @@ def _backward(
         return Backward(refusal, backend, (), (), (), (), ())
     keys = {name: operator.key for name, operator in BY_KEY[key].gradient_operators.items()}
     steps = tuple((keys.get(action, action), places) for action, places in spec.gradient.steps)
-    results = tuple(spec.gradient.results.get(spec.inputs[at].name, -1) for at in operands)
+    names = [each.name for each in spec.inputs] + [each.name for each in spec.attributes]
+    results = tuple(spec.gradient.results.get(names[at], -1) for at in operands)
     return Backward("", backend, tuple(map(operands.index, spec.tensor_places)), forms, attributes, steps, results)

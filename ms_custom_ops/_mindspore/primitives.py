@@ -14,8 +14,10 @@ from typing import Any
 import mindspore as ms
 import numpy as np
 from mindspore import ops
+from mindspore._c_expression import MSContext
 from mindspore._c_expression.typing import type_to_type_id
 
+from ms_custom_ops._ascend.package import build_command, require_package
 from ms_custom_ops._dtypes import DTYPES, numpy_dtype, round_to, widen_bfloat16
 from ms_custom_ops._library import make_request
 from ms_custom_ops._mindspore.arguments import Call, Variable
@@ -47,22 +49,45 @@ def library_path(call: Call) -> str:
 
 
 def kernel_primitive(call: Call, path: str, has_scalar_output: bool, bprop: Callable[..., Any]) -> ops.Custom:
+    """Its callbacks are the library's InferShape and InferType, since those in Python fail for dynamic shapes."""
     spec = call.implementation.spec
-    # A dtype that is missing here would be cast silently.
-    info = ops.CustomRegOp().target("CPU")
+    names = [each.dtype(call.dtype) for each in spec.outputs]
+    # But InferType would turn a 0-d tensor into a Python number.
+    out_dtype = (lambda *_: _tensor_types(names)) if has_scalar_output else None
+    if call.backend == "ascend":
+        primitive = _aclnn_primitive(call, path, out_dtype, bprop)
+    else:
+        primitive = ops.Custom(f"{path}:{aot_function(spec)}", None, out_dtype, "aot", bprop, _cpu_registration(call))
+    # On a device, PyNative mode runs a copy that was made in the constructor.
+    for each in (primitive, getattr(primitive, "custom_pyboost", primitive)):
+        each.add_prim_attr("output_types", [type_to_type_id(mindspore_dtype(name)) for name in names])
+        if call.attributes:
+            each.add_prim_attr("attribute_words", attribute_words(call.attributes))
+    return primitive
+
+
+def _cpu_registration(call: Call) -> Any:
+    """A dtype that is missing here would be cast silently."""
+    spec, info = call.implementation.spec, ops.CustomRegOp().target("CPU")
     for at, parameter in enumerate(spec.inputs):
         info.input(at, parameter.name)
     for at, parameter in enumerate(spec.outputs):
         info.output(at, parameter.name)
     info.dtype_format(*((each.dtype(call.dtype), "DefaultFormat") for each in spec.inputs + spec.outputs))
-    # The callbacks are the library's InferShape and InferType, since those in Python fail for dynamic shapes. But
-    # InferType would turn a 0-d tensor into a Python number.
-    names = [each.dtype(call.dtype) for each in spec.outputs]
-    out_dtype = (lambda *_: _tensor_types(names)) if has_scalar_output else None
-    primitive = ops.Custom(f"{path}:{aot_function(spec)}", None, out_dtype, "aot", bprop, info.get_op_info())
-    primitive.add_prim_attr("output_types", [type_to_type_id(mindspore_dtype(name)) for name in names])
-    if call.attributes:
-        primitive.add_prim_attr("attribute_words", attribute_words(call.attributes))
+    return info.get_op_info()
+
+
+def _aclnn_primitive(call: Call, path: str, out_dtype: Any, bprop: Callable[..., Any]) -> ops.Custom:
+    """MindSpore reads its registration from the package. It takes the attributes after the inputs."""
+    spec, soc = call.implementation.spec, MSContext.get_instance().get_ascend_soc_version()
+    require_package(spec, soc)
+    primitive = ops.Custom(f"{path}:aclnn{spec.type}", None, out_dtype, "aot", bprop)
+    wanted = [each.dtype(call.dtype) for each in spec.inputs + spec.outputs]
+    if wanted not in ([dtype for dtype, _ in column] for column in primitive.reg_info["dtype_format"]):
+        if soc == "ascend310p" and "bfloat16" in wanted:
+            raise TypeError(f"{spec.name}: ascend310p has no bfloat16; cast to float16 or float32")
+        command = build_command(spec, soc, f" --dtype {call.dtype}")
+        raise TypeError(f"{spec.name}: its package was built without {call.dtype}; run: {command}")
     return primitive
 
 

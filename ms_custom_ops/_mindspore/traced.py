@@ -45,6 +45,8 @@ def apply(key: str, backend: str | None, *arguments: Any) -> Any:
             tensors += (arguments[at],)
         elif kind == "widened":
             tensors += (ops.cast(arguments[at], ms.float32),)
+        elif kind == "attribute":
+            tensors += (detail,)
         elif kind == "constant size":
             tensors += (ops.zeros((detail, 0), ms.int8),)
         else:
@@ -126,7 +128,7 @@ def _gradients(backward: Any, operands: Any, outputs: Any, incoming: Any) -> Any
         values += (_step(action, places, values, backend),)
     gradients: tuple[Any, ...] = ()
     for operand, place in zip(operands, results):
-        gradients += (ops.zeros_like(operand) if place < 0 else _cast_like(values[place], operand),)
+        gradients += (_zeros_like(operand) if place < 0 else _cast_like(values[place], operand),)
     return gradients
 
 
@@ -148,6 +150,8 @@ def _step(action: str, places: Any, values: Any, backend: str) -> Any:
         return operands[0][operands[1]]
     if action == "scatter":
         return _scatter(*operands)
+    if action == "sum_to":
+        return _sum_to(*operands)
     return apply(action, backend, *operands)
 
 
@@ -158,6 +162,15 @@ def _scatter(like: ms.Tensor, dim: int, indices: ms.Tensor, updates: ms.Tensor) 
     if ops.isconstant(like.ndim) and like.ndim == 0:
         return updates.sum()
     return ops.tensor_scatter_elements(ops.zeros_like(like), indices, updates, dim)
+
+
+def _sum_to(like: ms.Tensor, terms: ms.Tensor) -> ms.Tensor:
+    """Sums over the leading dimensions that `like` lacks."""
+    return ops.reshape(ops.sum(ops.reshape(ops.cast(terms, ms.float32), (-1, ops.size(like))), 0), ops.shape(like))
+
+
+def _zeros_like(operand: Any) -> Any:
+    return ops.zeros_like(operand) if isinstance(operand, ms.Tensor) else 0
 
 
 def _cast_like(tensor: ms.Tensor, like: ms.Tensor) -> ms.Tensor:

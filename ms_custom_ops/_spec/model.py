@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Union
 
 TEMPLATE = "T"  # stands for whichever of the operator's dtypes a call has
 SIZE = "size"  # a whole number that may change at run time, and that output shapes may depend on
+
+HELPERS = {"scatter": 4, "sum_to": 2}  # what a gradient may call besides operators, and with how many arguments
 
 Scalar = Union[bool, int, float]
 Shape = tuple[int, ...]
@@ -51,7 +53,7 @@ class Case:
 
 
 class Step(NamedTuple):
-    action: str  # + - * /, [] for an item, = for a constant, scatter, or an operator's name
+    action: str  # + - * /, [] for an item, = for a constant, one of HELPERS, or an operator's name
     operands: tuple[Any, ...]  # places among the values, or the constant
 
 
@@ -81,6 +83,16 @@ class Spec:
     cases: tuple[Case, ...]
     extra_dtypes: tuple[str, ...] = ()  # those of the dtypes that commands leave out unless asked
     tiling_source: str | None = None  # for a CANN project, what its build would declare for the kernel
+
+    def with_defaults(self, arguments: Sequence[Any]) -> list[Any]:
+        """The inputs and then the attributes, of which those that are None or left off get their defaults."""
+        given = [*arguments[len(self.inputs) :], *[None] * len(self.attributes)]
+        values = (each.default if value is None else value for each, value in zip(self.attributes, given))
+        return [*arguments[: len(self.inputs)], *values]
+
+    def tolerance(self, output: Parameter, template: str) -> Tolerance:
+        """An output of a fixed dtype has that dtype's, where the operator lists it."""
+        return self.tolerances.get(output.type, self.tolerances[template])
 
     @property
     def is_project(self) -> bool:

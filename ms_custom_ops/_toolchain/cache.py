@@ -38,6 +38,14 @@ class Cache:
             return False
         return hashlib.sha256(content[:-_SEAL_BYTES]).digest() == content[-_SEAL_BYTES:]
 
+    def holds_folder(self, name: str) -> bool:
+        try:
+            _require_private(self.folder)
+            _require_private(self.folder / name)
+        except OSError:
+            return False
+        return True
+
     def store(self, built: Path, file_name: str) -> None:
         """Seals a library from the scratch folder with its own hash, which loaders ignore, and moves it in at once."""
         with built.open("r+b") as file:

@@ -41,15 +41,22 @@ def check(operator: str | os.PathLike[str] | Operator, *, soc: str | None = None
     """
     __tracebackhide__ = True
     spec = operator._implementation.spec if isinstance(operator, Operator) else find_spec(operator)
-    verdict = judge(spec, Scope(choose_rules(soc, strict)))
+    rules = choose_rules(soc, strict)
+    verdict = Verdict(rules.soc, rules.strict)
+    judge(spec, Scope(rules), verdict)
     if not verdict.passed:
         raise AssertionError(f"\n{verdict}")
     return str(verdict)
 
 
 def judge(
-    spec: Spec, scope: Scope, progress: Progress | None = None, report: Callable[[Row], None] = lambda _: None
-) -> Verdict:
+    spec: Spec,
+    scope: Scope,
+    verdict: Verdict,
+    progress: Progress | None = None,
+    report: Callable[[Row], None] = lambda _: None,
+) -> None:
+    """Adds its rows to the verdict."""
     if not (scope.cases or spec.cases):
         source = "a CANN project has none" if spec.is_project else "its op.yaml has none"
         raise ValueError(
@@ -58,7 +65,6 @@ def judge(
     backends = scope.backends or ("checked", "cpu")
     for backend in backends:
         require_backend(spec.name, backend)
-    verdict = Verdict(scope.rules.soc + " in strict mode" * scope.rules.strict)
     operators = [Implementation(each, scope.rules) for each in (spec, *(() if scope.cases else _own_gradients(spec)))]
     variants = [(each, dtype) for each in operators for dtype in _dtypes(each.spec, scope, verdict)]
     compiled = [backend for backend in backends if backend in COMPILED_BACKENDS]
@@ -77,8 +83,7 @@ def judge(
             failure = _failure(operator.spec, dtype, scope.rules, fault) if fault else None
             verdict.rows.append(Row(operator.spec.name, dtype, trial.case_count, trial.worst_ulp, failure))
             report(verdict.rows[-1])
-    verdict.warnings = sorted({str(warning.message) for warning in caught})
-    return verdict
+    verdict.warnings += sorted({str(warning.message) for warning in caught})
 
 
 def _own_gradients(spec: Spec) -> list[Spec]:
@@ -89,12 +94,10 @@ def _own_gradients(spec: Spec) -> list[Spec]:
 
 def _dtypes(spec: Spec, scope: Scope, verdict: Verdict) -> list[str]:
     dtypes = chosen_dtypes(spec, scope.dtypes)
-    if not scope.rules.is_310p:
-        return dtypes
-    kept = [name for name in dtypes if all(each.dtype(name) != "bfloat16" for each in spec.inputs + spec.outputs)]
+    kept = [dtype for dtype in dtypes if scope.rules.has_types_of(spec, dtype)]
     if not kept:
         raise ValueError(f"{spec.name}: ascend310p has no bfloat16")
-    if kept != dtypes and not verdict.notes:
+    if kept != dtypes:
         verdict.notes.append("bfloat16 was left out, since ascend310p has none.")
     return kept
 

@@ -6,6 +6,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ms_custom_ops._arrays import array_function
 from ms_custom_ops._dtypes import numpy_dtype
@@ -55,16 +56,24 @@ class Trial:
         magnitudes = exact and self._operator.golden.magnitudes(inputs, attributes)
         for backend in backends:
             try:
-                results = array_function(self._operator.key)(arguments, None, backend)
+                results = self._call(arguments, backend)
             except KernelError as error:
                 return Fault(backend, str(error), case, values)
             for at, wanted in enumerate(exact):
                 result = results[at] if isinstance(results, tuple) else results
-                accuracy = measure(result, wanted, spec.tolerances[self._dtype], magnitudes[at] if magnitudes else None)
+                tolerance = spec.tolerance(spec.outputs[at], self._dtype)
+                accuracy = measure(result, wanted, tolerance, magnitudes[at] if magnitudes else None)
                 self.worst_ulp[backend] = max(self.worst_ulp.get(backend, 0), accuracy.worst_ulp)
                 if accuracy.failure:
                     return Fault(backend, f"{spec.outputs[at].name} {accuracy.failure}", case, values)
         return None
+
+    def _call(self, arguments: Sequence[Any], backend: str) -> Any:
+        if backend != "ascend":
+            return array_function(self._operator.key)(arguments, None, backend)
+        from ms_custom_ops._mindspore.arrays import call_on_arrays
+
+        return call_on_arrays(self._operator.key, backend, arguments)
 
     def _generated(self, given: Sequence[Case]) -> Iterator[Case]:
         """Edges of blocks and cores for the smallest case of each kind, and then edges of the kernel's own tiles."""

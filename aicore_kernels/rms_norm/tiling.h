@@ -1,0 +1,9 @@
+// What the host tells AddRmsNorm and its gradient.
+#pragma once
+
+#include "common/row_tiling.h"
+
+struct RmsNormTiling {
+  RowTiling rows;
+  float eps;
+};

@@ -1,0 +1,13 @@
+file(GLOB host_sources "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+npu_op_code_gen(SRC ${host_sources} PACKAGE ${vendor_name} OUT_DIR ${ASCEND_AUTOGEN_PATH} COMPILE_OPTIONS -std=c++17)
+file(GLOB generated_api "${ASCEND_AUTOGEN_PATH}/aclnn_*.cpp")
+file(GLOB generated_prototypes "${ASCEND_AUTOGEN_PATH}/op_proto.cc")
+set_source_files_properties(${generated_api} ${generated_prototypes} PROPERTIES GENERATED TRUE)
+
+npu_op_library(cust_opapi ACLNN ${generated_api})
+npu_op_library(cust_op_proto GRAPH ${host_sources} ${generated_prototypes})
+npu_op_library(cust_optiling TILING ${host_sources})
+foreach(library cust_op_proto cust_optiling)
+  target_compile_options(${library} PRIVATE -std=c++17 -fvisibility=hidden)
+endforeach()
+npu_op_package_add(${vendor_name} LIBRARY cust_opapi cust_op_proto cust_optiling)

@@ -1,0 +1,1 @@
+"""Writes new operator folders: from a template, or from a formula."""

@@ -1,0 +1,28 @@
+// Tiling and shape inference.
+#include "common/plans.h"
+#include "tiling.h"
+
+namespace optiling {
+
+static ge::graphStatus TilingFunc(gert::TilingContext* context) {
+  MyOpTiling& tiling = *context->GetTilingData<MyOpTiling>();
+  // A core merges from one copy of its row's records into another.
+  const gert::Shape& x = context->GetInputShape(0)->GetStorageShape();
+  const uint64_t record_bytes = host::Is310p(platform_ascendc::PlatformAscendC(context->GetPlatformInfo())) ? 32 : 8;
+  tiling.core_workspace_bytes = 2 * host::RoundUpTo(x.GetDim(x.GetDimNum() - 1), 32) * record_bytes;
+  return host::PlanRows(context, tiling.rows, tiling.core_workspace_bytes);
+}
+
+}  // namespace optiling
+
+namespace ge {
+
+static graphStatus InferShape(gert::InferShapeContext* context) {
+  const gert::Shape& x = *context->GetInputShape(0);
+  if (x.GetDimNum() == 0 || x.GetDim(x.GetDimNum() - 1) > INT32_MAX) {
+    return host::Refuse(context, "x must have a last dimension that int32 indices can count along");
+  }
+  return host::InferCommonShape(context, 1);
+}
+
+}  // namespace ge

@@ -1,0 +1,61 @@
+"""Write a new operator's folder, from a template or from a formula."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+from pathlib import Path
+
+from ms_custom_ops._authoring.folders import TEMPLATE_NAMES, formula_files, template_files, write_folder
+from ms_custom_ops._authoring.parser import parse_formula
+from ms_custom_ops._cli.cases import scalar_value
+from ms_custom_ops._cli.common import print_json
+from ms_custom_ops._spec import Attribute, builtin_folders
+from ms_custom_ops._spec.arguments import attribute_value
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="of the operator and of its folder")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--template", choices=TEMPLATE_NAMES, help="by default, elementwise")
+    source.add_argument("--formula", help='an elementwise Python expression, such as "(a + b) * scale"')
+    parser.add_argument(
+        "--attr",
+        action="append",
+        default=[],
+        metavar="NAME:TYPE[=DEFAULT]",
+        help="a name in the formula that is a float, int or bool, and no tensor; may be repeated",
+    )
+    parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="where to put the folder")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.formula is not None:
+        formula = parse_formula(arguments.formula, [_attribute(text) for text in arguments.attr])
+        files = formula_files(arguments.name, formula)
+    elif arguments.attr:
+        raise ValueError("--attr goes with --formula")
+    else:
+        files = template_files(arguments.name, arguments.template or "elementwise")
+    folder = arguments.out.expanduser() / arguments.name
+    try:
+        write_folder(folder, files)
+    except FileExistsError as error:
+        raise ValueError(str(error)) from None
+    if arguments.json:
+        print_json({"folder": folder.resolve(), "files": sorted(files)})
+    else:
+        print(*(f"wrote {folder / path}" for path in sorted(files)), sep="\n")
+        print("next: ms-custom-ops check", shlex.quote("./" * (str(folder) in builtin_folders()) + str(folder)))
+    return 0
+
+
+def _attribute(text: str) -> Attribute:
+    declaration, has_default, default = text.partition("=")
+    name, _, type_ = (part.strip() for part in declaration.partition(":"))
+    if type_ not in ("float", "int", "bool"):
+        raise ValueError(f"--attr is {text!r}, but must be NAME:float, NAME:int or NAME:bool, with =DEFAULT or without")
+    value = (
+        attribute_value("--attr", Attribute(name, type_, None), scalar_value(default.strip())) if has_default else None
+    )
+    return Attribute(name, type_, value)

@@ -1,0 +1,89 @@
+"""Estimate an operator's time on the 910B, and show what its pipes do. Nothing is measured on a device."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from ms_custom_ops._cli.cases import add_case_arguments, read_case
+from ms_custom_ops._cli.common import print_json, print_table
+from ms_custom_ops._profile.report import profile
+from ms_custom_ops._profile.timeline import require_plotting, write_plot, write_trace
+from ms_custom_ops._project import find_spec
+from ms_custom_ops._socs import choose_rules
+from ms_custom_ops._spec.arguments import chosen_dtypes
+from ms_custom_ops._verify.shapes import element_count
+
+_BOUNDS = {
+    "memory": "memory",
+    "vector": "the vector pipe",
+    "scalar": "the scalar pipe",
+    "waiting": "pipes that wait for each other",
+    "launch": "the launch",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("operator", metavar="NAME|FOLDER", help="built in, with an op.yaml, or a CANN project")
+    add_case_arguments(parser)
+    parser.add_argument("--dtype", help="by default, the operator's first")
+    parser.add_argument("--trace", type=Path, metavar="FILE", help="write a timeline that Perfetto opens")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw one core's first tiles, as .svg or .png")
+    parser.epilog = "Without --shape it takes the largest case in op.yaml."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    spec, rules = find_spec(arguments.operator, arguments.name), choose_rules(arguments.soc, strict=False)
+    case = read_case(spec, arguments) or max(spec.cases, key=element_count, default=None)
+    if case is None:
+        raise ValueError(f"{spec.name} has no case of its own; give --shape")
+    if rules.is_310p and (arguments.trace or arguments.plot):
+        raise ValueError("a timeline needs times, and the 310P has no published rates to estimate them from")
+    if arguments.plot:
+        require_plotting()
+    dtype = chosen_dtypes(spec, [arguments.dtype] if arguments.dtype else None)[0]
+    print(f"running {spec.name} on the checked backend", file=sys.stderr)
+    result = profile(spec, case, dtype, rules)
+    shapes = dict.fromkeys("x".join(map(str, shape)) or "scalar" for shape in case.shapes.values())
+    title = f"{spec.name}, {dtype}, {' and '.join(shapes)}, for {rules.soc}"
+    if result.schedule and arguments.trace:
+        write_trace(arguments.trace, result.trace, result.schedule)
+    if result.schedule and arguments.plot:
+        write_plot(arguments.plot, result.trace, result.schedule, f"{title}: an estimate of one core")
+    print_json(result.report) if arguments.json else _print(title, result.report)
+    return 0
+
+
+def _print(title: str, report: dict[str, Any]) -> None:
+    rows = [("time", "no estimate: the 310P has no published rates")]
+    if report["estimated_us"] is not None:
+        rows = [
+            ("estimated time", f"{report['estimated_us']:.1f} us"),
+            ("estimated memory limit", f"{report['estimated_memory_limit_us']:.1f} us"),
+            ("estimated bound", _BOUNDS[report["estimated_bound"]]),
+            ("estimated busy", ", ".join(f"{pipe} {share:.0%}" for pipe, share in report["estimated_busy"].items())),
+            ("estimated balance", f"the average core works {report['estimated_balance']:.0%} as long as the last"),
+        ]
+    ratio = report["bytes_moved"] / max(report["least_bytes"], 1)
+    rows += [
+        ("cores", f"{report['cores_used']} of {report['cores']}"),
+        ("bytes moved", f"{report['bytes_moved']:,}, which is {ratio:.2f} times its inputs and outputs"),
+        ("peak UB use", f"{report['peak_ub_bytes']:,} bytes"),
+        ("instructions", ", ".join(f"{pipe} {count:,}" for pipe, count in report["instructions"].items())),
+    ]
+    print(title)
+    print_table(rows)
+    print("\ncostliest lines, by estimated cycles" if report["estimated_us"] else "\nmost frequent lines")
+    print_table(
+        [
+            (
+                f"{line['estimated_share']:4.0%}" if "estimated_share" in line else "",
+                line["instruction"],
+                f"{line['calls']:,} calls",
+                f"{line['file']}:{line['line']}",
+            )
+            for line in report["lines"]
+        ]
+    )

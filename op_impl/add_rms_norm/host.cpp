@@ -1,0 +1,30 @@
+// Shape inference and tiling for AddRmsNorm and for its gradient. Each takes two tensors of rows, and the weight.
+#include "common/plans.h"
+#include "rms_norm/tiling.h"
+
+namespace optiling {
+
+static ge::graphStatus TilingFunc(gert::TilingContext* context) {
+  RmsNormTiling& tiling = *context->GetTilingData<RmsNormTiling>();
+  tiling.eps = *context->GetAttrs()->GetAttrPointer<float>(0);
+  return host::PlanRows(context, tiling.rows);
+}
+
+}  // namespace optiling
+
+namespace ge {
+
+static graphStatus InferShape(gert::InferShapeContext* context) {
+  using host::Refuse, host::Text;
+  const gert::Shape &x = *context->GetInputShape(0), &weight = *context->GetInputShape(2);
+  if (!(*context->GetAttrs()->GetAttrPointer<float>(0) >= 0)) return Refuse(context, "eps must be 0 or more");
+  if (x.GetDimNum() == 0) return Refuse(context, "x must have at least one dimension");
+  gert::Shape row({host::HasUnknownRank(x) ? host::kUnknownSize : x.GetDim(x.GetDimNum() - 1)});
+  if (!host::Unify(row, weight)) {
+    return Refuse(context, "weight has shape " + Text(weight) + ", but must have " + Text(row) +
+                               ", the last dimension of x (shape " + Text(x) + ")");
+  }
+  return host::InferCommonShape(context, 2);
+}
+
+}  // namespace ge

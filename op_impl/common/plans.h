@@ -1,0 +1,69 @@
+// Shape inference and tiling that many operators share.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "common/elementwise_tiling.h"
+#include "common/host.h"
+#include "common/row_tiling.h"
+
+namespace host {
+
+// Fills in what `shape` does not know yet, and says whether the two can be equal.
+inline bool Unify(gert::Shape& shape, const gert::Shape& other) {
+  if (HasUnknownRank(shape)) shape = other;
+  if (HasUnknownRank(other)) return true;
+  if (shape.GetDimNum() != other.GetDimNum()) return false;
+  for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) {
+    if (shape.GetDim(axis) == kUnknownSize) shape.SetDim(axis, other.GetDim(axis));
+    if (other.GetDim(axis) != kUnknownSize && other.GetDim(axis) != shape.GetDim(axis)) return false;
+  }
+  return true;
+}
+
+// Gives every output the one shape that the first `input_count` inputs must have.
+inline ge::graphStatus InferCommonShape(gert::InferShapeContext* context, size_t input_count) {
+  gert::Shape shape = *context->GetInputShape(0);
+  for (size_t input = 1; input < input_count; ++input) {
+    if (Unify(shape, *context->GetInputShape(input))) continue;
+    return Refuse(context, InputName(context, input) + " has shape " + Text(*context->GetInputShape(input)) + ", but " +
+                               InputName(context, 0) + " has shape " + Text(*context->GetInputShape(0)) +
+                               "; they must match, with no broadcasting");
+  }
+  for (size_t output = 0; output < context->GetComputeNodeOutputNum(); ++output) {
+    *context->GetOutputShape(output) = shape;
+  }
+  return ge::GRAPH_SUCCESS;
+}
+
+// Shares the first input's elements out among the cores.
+inline ge::graphStatus PlanElements(gert::TilingContext* context, ElementwiseTiling& tiling) {
+  // A core's share starts on a 512-byte boundary, and is long enough to be worth starting the core for.
+  constexpr uint64_t kShareAlignment = 256, kLeastShare = 2048;
+  const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
+  const uint64_t count = context->GetInputShape(0)->GetStorageShape().GetShapeSize();
+  const uint64_t share = std::max(RoundUpTo(CeilDivide(count, platform.GetCoreNumAiv()), kShareAlignment), kLeastShare);
+  tiling = {count, share, UsableUbBytes(platform)};
+  context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize();
+  return context->SetBlockDim(std::max<uint64_t>(CeilDivide(count, share), 1));
+}
+
+// Shares the first output's rows out among the cores. A row runs along the last dimension.
+inline ge::graphStatus PlanRows(gert::TilingContext* context, RowTiling& tiling,
+                                uint64_t workspace_bytes_per_core = 0) {
+  const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
+  const gert::Shape& shape = context->GetOutputShape(0)->GetStorageShape();
+  tiling.length = shape.GetDimNum() == 0 ? 1 : shape.GetDim(shape.GetDimNum() - 1);
+  tiling.row_count = tiling.length == 0 ? 0 : shape.GetShapeSize() / tiling.length;
+  // On the 310P, two cores must not write into one cache line of 64 bytes.
+  const uint64_t row_bytes = tiling.length * ge::GetSizeByDataType(context->GetOutputDesc(0)->GetDataType());
+  tiling.granule = Is310p(platform) ? 64 / std::gcd<uint64_t, uint64_t>(64, row_bytes) : 1;
+  tiling.ub_bytes = UsableUbBytes(platform);
+  const uint64_t blocks =
+      std::clamp<uint64_t>(CeilDivide(tiling.row_count, tiling.granule), 1, platform.GetCoreNumAiv());
+  context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize() + blocks * workspace_bytes_per_core;
+  return context->SetBlockDim(blocks);
+}
+
+}  // namespace host
