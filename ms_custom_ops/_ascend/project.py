@@ -56,8 +56,12 @@ def write_project(folder: Path, operators: Mapping[Spec, Sequence[str]], family:
 def _sources(spec: Spec) -> dict[str, bytes]:
     """CANN wants two flat folders. Every line keeps its number, and only the names in #include change."""
     folders, [host] = own_folders(spec), spec.hosts
-    places = {header: f"op_host/{_flat_name(spec, header)}" for header in included_files(host, folders)}
-    places |= {header: f"op_kernel/{_flat_name(spec, header)}" for header in included_files(spec.kernel, folders)}
+    kernel_headers = included_files(spec.kernel, folders)
+    places = {
+        header: f"op_{'kernel' if header in kernel_headers or _paths.KERNELS in header.parents else 'host'}/"
+        + _flat_name(spec, header)
+        for header in (*kernel_headers, *included_files(host, folders))
+    }
     if len(set(places.values())) < len(places):
         raise ValueError(f"{spec.name} has two headers whose names would be the same in a flat folder")
     places |= {spec.kernel: f"op_kernel/{spec.entry}.cpp", host: f"op_host/{spec.entry}.cpp"}
