@@ -1,23 +1,54 @@
 """What the tests share."""
 
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from ms_custom_ops._arrays import builtin_function
+from ms_custom_ops._authoring.folders import template_files, write_folder
 from ms_custom_ops._implementation import builtin
 from ms_custom_ops._spec import builtin_folders
 from ms_custom_ops._verify.accuracy import measure
+from ms_custom_ops._verify.inputs import case_arguments, random_array
 
 ROOT = Path(__file__).resolve().parents[1]
 FLOATS = ("float32", "float16", "bfloat16")
 OPERATORS = tuple(builtin_folders())
 # Each operator with each of its dtypes, for pytest.mark.parametrize(("name", "dtype"), VARIANTS).
-VARIANTS = [pytest.param(name, dtype) for name in OPERATORS for dtype in builtin(name).spec.dtypes]
+VARIANTS = [pytest.param(name, dtype) for name in OPERATORS for dtype in builtin(name).spec.usual_dtypes]
+
+
+def noise(shape, dtype="float32", values="random", seed=0):
+    return random_array(np.random.default_rng(seed), shape, dtype, values)
+
+
+def cases_of(name, dtype, values="random"):
+    """The arguments of each case in a built-in operator's op.yaml."""
+    return [case_arguments(builtin(name), case, dtype, values) for case in builtin(name).spec.cases]
+
+
+def write_operator(folder, template="elementwise"):
+    """A new operator that is named after its folder."""
+    write_folder(folder, template_files(folder.name, template))
+    return folder
+
+
+def copy_of(name, folder):
+    """A built-in operator whose kernel, and all headers of it, can be edited in `folder`/aicore_kernels."""
+    for each in ("aicore_kernels", "op_impl"):
+        shutil.copytree(ROOT / each, folder / each, dirs_exist_ok=True)
+    return folder / "op_impl" / name
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
 
 
 def as_tuple(results):

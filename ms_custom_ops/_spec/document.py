@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
+import contextlib
 import re
 from pathlib import Path
 from typing import Any
@@ -55,17 +57,27 @@ def _whole_number(text: str) -> int | str:
     return int(text) if re.fullmatch(r"[-+]?\d+(_\d+)*", text) else text
 
 
+def _decoded(content: bytes) -> str:
+    """Names are ASCII, so a wrong guess among code pages can only garble a summary, or miss a file."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16")
+    for encoding in ("utf-8-sig", "gb18030"):
+        with contextlib.suppress(UnicodeDecodeError):
+            return content.decode(encoding)
+    return content.decode("cp1252", "replace")
+
+
 def read_document(file: Path) -> Any:
     try:
         if not file.is_file():
             raise ValueError("there is no such file; an operator is a folder with an op.yaml")
         if file.stat().st_size > _MOST_BYTES:
             raise ValueError("the file is larger than the limit of 64 KiB")
-        return yaml.load(file.read_bytes(), _Loader)
+        return yaml.load(_decoded(file.read_bytes()), _Loader)
     except OSError as error:
         raise ValueError(error.strerror) from None
     except yaml.reader.ReaderError as error:
-        raise ValueError(f"the text is not UTF-8 or UTF-16 at byte {error.position}: {error.reason}") from None
+        raise ValueError(f"the text cannot be read at character {error.position}: {error.reason}") from None
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise ValueError(f"{line}{error.problem}") from None

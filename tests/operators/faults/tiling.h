@@ -1,0 +1,6 @@
+#pragma once
+
+struct FaultsTiling {
+  int line;
+  bool bad;
+};

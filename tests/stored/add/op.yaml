@@ -1,0 +1,19 @@
+version: 1
+name: add
+summary: a + b
+type: AddCustom
+
+dtypes: [float32, float16, bfloat16]
+inputs: {a: T, b: T}
+outputs: {y: T}
+gradient: {a: dy, b: dy}
+
+tolerance:
+  float32: {ulp: 0.5}
+  float16: {ulp: 0.501}
+  bfloat16: {ulp: 0.501}
+
+cases:
+  - {shape: []}
+  - {shape: [3, 65]}
+  - {shape: [300007]}

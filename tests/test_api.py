@@ -1,0 +1,99 @@
+"""Each call of Ascend C against its documented meaning, through `launch`."""
+
+import re
+import runpy
+
+import numpy as np
+import pytest
+from support import ROOT, noise
+
+import ms_custom_ops as mco
+
+CALLS, CORES = ROOT / "tests/operators/calls.cpp", ROOT / "tests/operators/cores.cpp"
+LINES = CALLS.read_text().splitlines()
+CASES = {match[1]: at for at, line in enumerate(LINES, 1) if (match := re.search(r"case __LINE__: (.*); break", line))}
+
+A, B = np.round(noise((2, 256)) * 4) / 4 + np.float32(0)
+INPUTS = {"a": A, "b": B, "p": np.abs(noise((256,), seed=1)), "i": (B * 4).astype(np.int32), "h": A.astype(np.float16)}
+
+
+class Estimate:
+    def __init__(self, exact):
+        self.exact = exact
+
+
+def masked(values, lanes, repeats):
+    at = np.arange(256)
+    return np.where(np.isin(at % 64, lanes) & (at < 64 * repeats), values, np.float32(-1))
+
+
+def bits(truths):
+    return np.packbits(truths, bitorder="little")
+
+
+def with_index(values, indices):
+    return np.stack([np.float32(values).view("i4"), np.int32(indices)], -1)
+
+
+def records(scores, indices):
+    order = np.argsort(-scores, kind="stable")
+    return with_index(scores[order], indices[order]).ravel()
+
+
+def assert_meaning(call, backend):
+    meaning = LINES[CASES[call]].partition("-> ")[2]
+    with np.errstate(over="ignore"):
+        expected = eval(meaning, {**globals(), **INPUTS})
+    is_estimate = isinstance(expected, Estimate)
+    expected = (expected.exact if is_estimate else expected).ravel()
+    x = np.frombuffer(bytearray(b"".join(each.tobytes() for each in INPUTS.values()).ljust(5120)), np.float32)
+    y = np.full(256, -1, np.float32)
+    mco.launch(CALLS, "calls", x, y, CASES[call], blocks=1, backend=backend)
+    result = y.view(expected.dtype)[: expected.size]
+    np.testing.assert_allclose(result, expected, rtol=2**-8 if is_estimate else 4e-7 * (expected.dtype == np.float32))
+    assert (y[-(-expected.nbytes // 4) :] == -1).all()
+
+
+@pytest.mark.parametrize("call", [call for call, at in CASES.items() if "310P" not in LINES[at]])
+def test_call(call, backend):
+    assert_meaning(call, backend)
+
+
+@pytest.mark.parametrize("call", [call for call, at in CASES.items() if "310P" in LINES[at]])
+def test_call_on_the_310p(call, monkeypatch):
+    monkeypatch.setenv("MS_CUSTOM_OPS_SOC", "ascend310p")
+    assert_meaning(call, "checked")
+
+
+@pytest.mark.parametrize("way", range(4))
+def test_blocks_meet(way, backend):
+    memory = np.zeros((40, 16), np.int32)
+    mco.launch(CORES, "neighbours", memory, way, blocks=40, backend=backend)
+    assert memory[:, 8].tolist() == [*range(1, 40), 0]
+
+
+def test_arguments_and_printing(backend, capfd):
+    y = np.zeros(1, np.float32)
+    mco.launch(CORES, "hypot", y, np.int32([1, 2]), 3, 0.5, blocks=1, backend=backend)
+    assert y[0] == 6
+    assert capfd.readouterr().out == "block 0 has 0.500000\nDumpTensor 7, block 0, 2 of float: [6, 3]\n"
+
+
+@pytest.mark.parametrize(
+    ("entry", "arguments", "error", "message"),
+    [
+        ("hypot", [np.int32([1, 2]), 256, 0.5], mco.KernelError, "argument 2 is 256, which does not fit"),
+        ("hypot", [np.int32([1]), 3, 0.5], mco.KernelError, "argument 1 has 4 bytes, and the kernel's struct has 8"),
+        ("hypot", [np.int32([1, 2]), 3.5, 0.5], mco.BuildError, "a float was given where the kernel takes none"),
+        ("hypot", ["text"], TypeError, "argument 1 must be a numpy array or a number"),
+        ("hypot); abort(", [], ValueError, "must be the name of a function"),
+    ],
+)
+def test_wrong_launches(entry, arguments, error, message):
+    with pytest.raises(error, match=message):
+        mco.launch(CORES, entry, np.zeros(1, np.float32), *arguments, blocks=1)
+
+
+def test_the_page_of_supported_names_is_current():
+    page = runpy.run_path(str(ROOT / "scripts/api_page.py"))["page"]()
+    assert (ROOT / "docs/ascend-c.md").read_text() == page, "run: python scripts/api_page.py"

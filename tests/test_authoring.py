@@ -1,0 +1,167 @@
+"""New operators: from templates, from formulas and from functions."""
+
+import sys
+
+import numpy as np
+import pytest
+from support import noise, run_cli, run_process, write_operator
+
+import ms_custom_ops as mco
+from ms_custom_ops._authoring.folders import TEMPLATE_NAMES, formula_files, write_folder
+from ms_custom_ops._authoring.parser import parse_formula, parse_function
+from ms_custom_ops._implementation import Implementation
+from ms_custom_ops._spec import Attribute, read_spec
+
+SCALE = [Attribute("s", "float", 0.75)]
+EVERY_TERM = (
+    "where(x > y, x * sigmoid(x), tanh(x) / 2 - y**3) + maximum(log(abs(y) + 1), 1 - s * 2) - (s <= y)"
+    " + sqrt(abs(x)) * exp(-y) + minimum(x, y) / (2 + x**2) + (s - x if y else 3)"
+)
+
+
+def from_formula(folder, text, attributes=()):
+    write_folder(folder, formula_files(folder.name, parse_formula(text, attributes)))
+    return folder
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("template", TEMPLATE_NAMES)
+def test_a_template_passes_its_own_test(template):
+    run_cli("new", "mine", "--template", template)
+    run_process(sys.executable, "-m", "pytest", "-c", "/dev/null", "-p", "no:cacheprovider", "mine")
+    run_cli("check", "mine", "--soc", "ascend310p", "--dtype", "float16", "--backend", "checked")
+
+
+@pytest.mark.parametrize("template", ["index-row", "index-element"])
+def test_the_index_templates_refuse_what_is_out_of_range(template, tmp_path):
+    operator = mco.load(write_operator(tmp_path / "pick", template))
+    for index in (-1, 4):
+        indices = np.full((4,) if template == "index-row" else (4, 1), index, np.int32)
+        with pytest.raises(mco.KernelError, match="out of range"):
+            operator.numpy(noise((4, 4)), indices)
+
+
+def test_new_overwrites_nothing(tmp_path):
+    (tmp_path / "mine").mkdir()
+    assert "exists already" in run_cli("new", "mine", status=2).stderr
+    for name in ("my-op", "2x", "../up", "class", "a" * 49):
+        assert "the name" in run_cli("new", name, status=2).stderr
+    assert "reserved" in run_cli("new", "other", "--formula", "out + 1", status=2).stderr
+    assert [each.name for each in tmp_path.glob("**/*")] == ["mine"]
+
+
+def test_every_term_and_its_gradient(tmp_path, backend):
+    folder = from_formula(tmp_path / "everything", EVERY_TERM, SCALE)
+    x, y, dz = noise((3, 500)) / 2
+    terms = {"sigmoid": lambda v: 1 / (1 + np.exp(-v)), "s": 0.75, "abs": np.abs}
+    text = EVERY_TERM.replace("(s - x if y else 3)", "(s - x)")
+
+    def exact(x, y):
+        return eval(text, {**vars(np), **terms, "x": x.astype(float), "y": y.astype(float)})
+
+    np.testing.assert_allclose(mco.load(folder).numpy(x, y, backend=backend), exact(x, y), rtol=1e-5, atol=1e-5)
+    step = np.full(500, 1e-7)
+    slopes = [(exact(x + step, y) - exact(x - step, y)) / 2e-7, (exact(x, y + step) - exact(x, y - step)) / 2e-7]
+    gradients = mco.load(folder / "everything_grad").numpy(x, y, dz, backend=backend)
+    np.testing.assert_allclose(gradients, slopes * dz, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.thorough
+def test_a_formula_passes_check(tmp_path):
+    assert "everything_grad" in mco.check(from_formula(tmp_path / "everything", EVERY_TERM, SCALE))
+
+
+def random_formula(random, depth):
+    if depth == 0:
+        return str(random.choice(["x", "y", "x", "y", "s", "2", "0.5"]))
+    forms = [
+        "({} + {})",
+        "({} - {})",
+        "({} * {})",
+        "({} / 4)",
+        "(-{})",
+        "abs({})",
+        "tanh({})",
+        "sigmoid({})",
+        "({} < {})",
+    ]
+    forms += ["minimum({}, {})", "maximum({}, {})", "where({} >= {}, {}, {})", "where({}, {}, {})"]
+    form = str(random.choice(forms))
+    return form.format(*(random_formula(random, random.integers(depth)) for _ in range(form.count("{"))))
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in range(1, 5))])
+def test_random_formulas_reuse_no_live_tensor(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    folder = from_formula(
+        tmp_path / "mixed", " + ".join(["x * y * s", *(random_formula(random, 4) for _ in range(7))]), SCALE
+    )
+    for each in (folder, folder / "mixed_grad"):
+        run_cli("check", each, "--dtype", "float32", "--shape", "999", "--values", "random", "--backend", "checked")
+
+
+def test_shared_terms_are_computed_once_and_inputs_come_in_order():
+    formula = parse_formula("exp(b + a) / (exp(a + b) + np.exp(a + b) * c)", [])
+    kernel = formula_files("shared", formula)["kernel.cpp"]
+    assert formula.inputs == ("b", "a", "c") and kernel.count("Exp(") == 1 and "kScratch = 0" in kernel
+
+
+def test_names_that_mean_something_in_cpp_or_yaml(tmp_path):
+    folder = from_formula(tmp_path / "names", "float * on + Add - t0 * tile + y * no", [Attribute("no", "int", 2)])
+    assert mco.load(folder).numpy(*np.float32([[2], [3], [4], [5], [6], [7]])) == 2 * 3 + 4 - 5 * 6 + 7 * 2
+    assert Implementation(read_spec(folder)).gradient_operators["names_grad"].library("float32", "cpu")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a + b % 2", "not supported.*\n  a \\+ b % 2\n      \\^{5}$"),
+        ("a + sigmiod(b)", "did you mean sigmoid"),
+        ("__import__('os').getcwd() + a", "this function is not supported"),
+        ("a.real", "not supported"),
+        ("a + 'b'", "must be a real number"),
+        ("a ** b", "an exponent must be"),
+        ("a < b < 1", "one comparison at a time"),
+        ("where(a, 1)", "where takes 3"),
+        ("a +", "invalid syntax"),
+        ("1 + 2", "has 0 inputs"),
+        ("a + \u03b1", "must be a letter"),
+        ("-" * 3000 + "a", "limit of 50 levels"),
+        ("(" * 300 + "a" + ")" * 300, "nested"),
+        ("a + " * 2000 + "a", "the limit is 4000"),
+    ],
+    ids=lambda text: text[:16],
+)
+def test_what_is_unsupported_is_pointed_at(text, message):
+    with pytest.raises(ValueError, match=message):
+        parse_formula(text, [])
+
+
+@mco.elementwise
+def leaky(x, bias, slope: float = 0.25):
+    """It is read, and never called."""
+    shifted = x + bias
+    return shifted if shifted > 0 else shifted * slope
+
+
+def test_a_function_becomes_a_differentiable_operator(mode):
+    import mindspore as ms
+
+    x = np.float32([-3, 1])
+    assert leaky.numpy(x, x).tolist() == [-1.5, 2]
+    assert ms.grad(leaky.cell(slope=0.5), 1)(ms.Tensor(x), ms.Tensor(x)).asnumpy().tolist() == [0.5, 1]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def f(x):\n    return x * outer", "outer is neither a parameter nor assigned"),
+        ("def f(x):\n    print(x)\n    return x", "only assignments"),
+        ("def f(x, s=2):\n    return x * s", "write s: float"),
+        ("def f(x, y):\n    return x", "does not use y"),
+        ("f = lambda x: x", "written with def"),
+    ],
+)
+def test_wrong_functions(source, message):
+    with pytest.raises(ValueError, match=message):
+        parse_function(source)

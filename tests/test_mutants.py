@@ -1,0 +1,100 @@
+"""Our own kernels with one synchronisation dropped, or one length off by one. Each mutant has to be caught."""
+
+import functools
+import itertools
+import re
+import warnings
+
+import pytest
+import yaml
+from support import ROOT, copy_of
+
+from ms_custom_ops._implementation import Implementation
+from ms_custom_ops._socs import Rules
+from ms_custom_ops._spec import Case, read_spec
+from ms_custom_ops._verify.trial import Trial
+
+pytestmark = pytest.mark.thorough
+
+SYNCHRONISATION = re.compile(
+    r"(?<![\w>] )\b(Await<[\w:]+>|PipeBarrier<\w+>|AwaitAllCores|FlushScalarCache|\w+\.FreeTensor)\(\w*\);"
+)
+LENGTH = re.compile(r"(?<!void )\b((?:CopyIn|CopyOut|Pick|Narrow|Widen|Gather|Duplicate)\([^;{\n]*, )([\w *]+)\);")
+# All mutants are compiled at once. The environment says which is live, or if negative has a run print those it reaches.
+SWITCH = """
+#include <stdlib.h>
+inline bool IsLive(int mutant) {
+  static int printed_in_run[1000];
+  const int live = atoi(getenv("MUTANT"));
+  if (live < 0 && printed_in_run[mutant] != live) printed_in_run[mutant] = live, AscendC::printf("%d ", mutant);
+  return live == mutant;
+}
+"""
+CASES = {
+    "topk": [
+        ({"x": shape}, {"k": k, "dim": dim, "largest": largest})
+        for shape, k, dim, largest in [
+            ((70, 9), 3, -1, True),
+            ((9, 130), 3, 0, False),
+            ((100, 300), 9, -1, False),
+            ((600, 200), 9, 0, True),
+            ((1, 20003), 9, -1, True),
+            ((1, 9001), 9001, -1, True),
+            ((1, 30000), 2000, -1, False),
+        ]
+    ],
+    "fused_silu": [({"x": (700001,), "residual": (700001,)}, {})],
+    "add_rms_norm": [({"x": shape, "residual": shape, "weight": shape[1:]}, {}) for shape in [(100, 67), (1, 20001)]],
+}
+BUILDS = [
+    ("fused_silu", "float16", "ascend910b"),
+    ("fused_silu", "float32", "ascend310p"),
+    ("add_rms_norm", "float16", "ascend910b"),
+    ("topk", "float32", "ascend910b"),
+    ("topk", "float16", "ascend310p"),
+    ("topk", "int32", "ascend910b"),
+]
+
+
+def plant(folder):
+    """Returns each mutant's description, by its number."""
+    mutants = []
+
+    def number(file, match, change):
+        mutants.append(f"{file.relative_to(folder)} {' '.join(match[0].split())} {change}")
+        return len(mutants) - 1
+
+    for file in sorted(folder.glob("**/*.*")):
+        text = SYNCHRONISATION.sub(
+            lambda m, f=file: f"{{ if (!IsLive({number(f, m, 'dropped')})) {m[0]} }}", file.read_text()
+        )
+        shift = lambda m, f=file: f"{m[1]}{m[2]} + IsLive({number(f, m, '+1')}) - IsLive({number(f, m, '-1')}));"  # noqa: E731
+        file.write_text(LENGTH.sub(shift, text))
+    with (folder / "common/soc.h").open("a") as header:
+        header.write(SWITCH)
+    return mutants
+
+
+def test_every_survivor_is_accounted_for(tmp_path, monkeypatch, capfd):
+    folders = {name: copy_of(name, tmp_path) for name in CASES}
+    mutants = plant(tmp_path / "aicore_kernels")
+    reaching = {}  # the runs that reach each mutant
+    for at, (name, dtype, soc) in enumerate(BUILDS):
+        trial = Trial(Implementation(read_spec(folders[name]), Rules(soc)), dtype, ["checked"])
+        for place, case in enumerate(Case(*each) for each in CASES[name][: 3 if dtype == "int32" else None]):
+            run = functools.partial(trial.run, [case], ["random", "finite" if "310p" in soc else "special"], False)
+            monkeypatch.setenv("MUTANT", str(-1 - 100 * at - place))
+            assert run() is None
+            for mutant in capfd.readouterr().out.split():
+                reaching.setdefault(int(mutant), []).append(run)
+
+    survivors = []
+    for mutant, runs in sorted(reaching.items()):
+        monkeypatch.setenv("MUTANT", str(mutant))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            survivors += [] if any(run() for run in runs) else [mutants[mutant]]
+    print(f"{len(reaching)} mutants, of which {len(survivors)} survive")
+    reasons = yaml.safe_load((ROOT / "tests/surviving_mutants.yaml").read_text())
+    assert len(reaching) > 100
+    assert sorted(survivors) == sorted(itertools.chain(*reasons.values()))

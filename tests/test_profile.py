@@ -1,0 +1,98 @@
+"""The estimates follow their causes. Nothing here is timed."""
+
+import json
+
+import numpy as np
+import pytest
+from support import copy_of, edit, run_cli, write_operator
+
+from ms_custom_ops._implementation import builtin
+from ms_custom_ops._profile.constants import memory_limit_us, value
+from ms_custom_ops._profile.report import profile
+from ms_custom_ops._socs import Rules
+from ms_custom_ops._spec import Case, read_spec
+
+LARGE = (1024, 11008)
+# cann-bench's times of the vendor's own kernels on a 910B2, in microseconds.
+SIGMOIDS = [
+    (1024**2 * 4, 5.30),
+    (1537 * 769 * 8, 6.60),
+    (2048**2 * 8, 18.14),
+    (4096**2 * 4, 35.86),
+    (8192**2 * 4, 142.20),
+    (8192**2 * 8, 360.23),
+]
+TOPKS = [
+    ((1048576,), "float16", 10, 57.54),
+    ((1000003,), "float32", 100, 59.41),
+    ((1023, 1023), "float16", 10, 54.87),
+    ((4096, 4096), "bfloat16", 64, 748.24),
+]
+
+
+def estimate(operator, shape=LARGE, dtype="float16", soc="ascend910b", **values):
+    spec = builtin(operator).spec if isinstance(operator, str) else read_spec(operator)
+    return profile(
+        spec, Case({each.name: shape for each in spec.inputs if each.type != "size"}, values), dtype, Rules(soc)
+    ).report
+
+
+def test_the_launch_cost_is_fitted_on_one_half_and_holds_on_the_other():
+    moved, published = np.array(SIGMOIDS[::2]).T
+    fitted = np.average(published - moved / value("memory"), weights=published**-2)
+    assert fitted == pytest.approx(value("launch"), abs=0.05)
+    assert all(abs(memory_limit_us(moved) / published - 1) < 0.3 for moved, published in SIGMOIDS[1::2])
+
+
+@pytest.mark.parametrize(("name", "dtype"), [("sigmoid", "float32"), ("sigmoid", "float16"), ("fused_silu", "float16")])
+def test_elementwise_kernels_are_near_the_memory_limit(name, dtype):
+    report = estimate(name, dtype=dtype)
+    assert 1 <= report["estimated_us"] / report["estimated_memory_limit_us"] < 1.15
+    assert report["cores_used"] == 48 and report["estimated_balance"] > 0.95
+
+
+@pytest.mark.parametrize(("shape", "dtype", "k", "published"), TOPKS)
+def test_topk_uses_every_core(shape, dtype, k, published):
+    report = estimate("topk", shape, dtype, k=k)
+    assert report["cores_used"] == 48 and report["estimated_us"] < published
+
+
+def test_single_buffering_is_slower(tmp_path):
+    folder = copy_of("sigmoid", tmp_path)
+    edit(tmp_path / "aicore_kernels/common/tile_pipeline.h", "kBuffers = 2", "kBuffers = 1")
+    single, double = estimate(folder, dtype="float32"), estimate("sigmoid", dtype="float32")
+    assert single["estimated_us"] > 1.3 * double["estimated_us"]
+    assert (single["estimated_bound"], double["estimated_bound"]) == ("waiting", "memory")
+
+
+def test_unfused_moves_five_thirds(tmp_path):
+    run_cli("new", "silu", "--formula", "x * sigmoid(x)")
+    unfused, fused = [estimate(tmp_path / "silu"), estimate(write_operator(tmp_path / "add"))], estimate("fused_silu")
+    assert 3 * sum(each["bytes_moved"] for each in unfused) == 5 * fused["bytes_moved"] == 5 * fused["least_bytes"]
+    assert sum(each["estimated_us"] for each in unfused) > 1.5 * fused["estimated_us"]
+
+
+def test_an_uneven_split_shows():
+    even, uneven = (estimate("topk", (rows, 8000), k=8) for rows in (48, 49))
+    assert even["estimated_balance"] > 0.9 > 0.6 > uneven["estimated_balance"]
+    assert estimate("topk", (40, 8000), soc="ascend910b3", k=8)["estimated_balance"] > 0.9
+
+
+def test_the_310p_gets_counts_and_no_time():
+    report = estimate("sigmoid", (64, 4096), soc="ascend310p")
+    assert (report["estimated_us"], report["cores_used"], report["bytes_moved"]) == (None, 8, 64 * 4096 * 4)
+    assert "no published rates" in run_cli("profile", "sigmoid", "--soc", "ascend310p", "--trace", "t", status=2).stderr
+
+
+def test_the_command(tmp_path):
+    words = ["profile", "topk", "--shape", "2x50000", "--attr", "k=8", "--dtype", "fp16"]
+    assert "estimated time" in run_cli(*words, "--trace", "trace.json", "--plot", "plot.svg").stdout
+    assert "estimated microseconds" in (tmp_path / "plot.svg").read_text()
+    report = json.loads(run_cli(*words, "--json").stdout)
+    slices = [each for each in json.loads((tmp_path / "trace.json").read_text())["traceEvents"] if each["ph"] == "X"]
+    assert len(slices) == sum(report["instructions"].values())
+    ends = {}
+    for each in sorted(slices, key=lambda each: each["ts"]):
+        assert each["ts"] >= ends.get(each["tid"], 0) - 1e-9
+        ends[each["tid"]] = each["ts"] + each["dur"]
+    assert max(ends.values()) + value("launch") <= report["estimated_us"]

@@ -1,0 +1,175 @@
+"""CANN projects: somebody else's, and the ones that we write for a device. Nothing here runs on an NPU."""
+
+import json
+import os
+import shutil
+
+import numpy as np
+import pytest
+from support import OPERATORS, ROOT, assert_golden, cases_of, edit, noise, run_cli, run_python, write_operator
+
+import ms_custom_ops as mco
+import ms_custom_ops.numpy as mnp
+from ms_custom_ops._implementation import builtin
+from ms_custom_ops._spec.arguments import carrier_shape
+
+PROJECT = ROOT / "tests/operators/project"
+ONE_CASE = ["--dtype", "float32+int32", "--shape", "shift=1", "--attr", "shifts=false"]
+
+
+def test_a_project_as_it_is(backend):
+    operator, x = mco.load(PROJECT), noise((4, 64))
+    np.testing.assert_array_equal(operator.numpy(x, np.int32([3]), shifts=True, backend=backend), x / 2 + 3)
+    np.testing.assert_array_equal(operator.numpy(x, np.int64([3]), 2.0, False, backend=backend), x * 2)
+    np.testing.assert_array_equal(x, noise((4, 64)))
+    with pytest.raises(TypeError, match=r"must have \(float32, int32\) or \(float32, int64\) or \(float16, int32\)"):
+        operator.numpy(x.astype(np.float16), np.int64([3]), shifts=True)
+
+
+def test_a_project_as_a_cell(mode):
+    import mindspore as ms
+
+    x = noise((4, 64))
+    y = mco.load(PROJECT, "ScaleInPlace").cell(shifts=True)(ms.Tensor(x), ms.Tensor([1], ms.int32))
+    np.testing.assert_array_equal(y.asnumpy(), x / 2 + 1)
+
+
+def test_check_and_profile_take_a_project(tmp_path):
+    assert "give a shape" in run_cli("check", PROJECT, status=2).stderr
+    assert "reports findings only" in run_cli("check", PROJECT, *ONE_CASE, "--shape", "64").stdout
+    (tmp_path / "golden.py").write_text("def golden(x, shift, factor, shifts):\n    return x * factor\n")
+    run_cli("check", PROJECT, *ONE_CASE, "--shape", "64", "--golden", "golden.py")
+    assert (
+        "the golden has"
+        in run_cli("check", PROJECT, *ONE_CASE, "--shape", "66", "--golden", "golden.py", status=1).stdout
+    )
+    assert json.loads(run_cli("profile", PROJECT, *ONE_CASE, "--shape", "64", "--json").stdout)["cores_used"] == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (".Bool()", ".ListInt()", "shifts is a ListInt"),
+        ("ParamType(REQUIRED)", "ParamType(DYNAMIC)", "x is a DYNAMIC list"),
+    ],
+)
+def test_what_a_project_cannot_have(old, new, message, tmp_path):
+    edit(shutil.copytree(PROJECT, tmp_path / "project") / "op_host/scale_definition.cpp", old, new)
+    with pytest.raises(ValueError, match=message):
+        mco.load(tmp_path / "project")
+
+
+@pytest.mark.thorough
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("soc", ["ascend910b", "ascend310p"])
+def test_the_written_project_passes_the_goldens(soc, monkeypatch):
+    """From the very files that CANN would get. Each operator runs in float16, and the three main ones in float32."""
+    run_cli("build", "--target", soc, "--sources-only", "--out", "project")
+    monkeypatch.setenv("MS_CUSTOM_OPS_SOC", soc)
+    for name in OPERATORS:
+        operator = mco.load("project", builtin(name).spec.type)
+        assert operator._implementation.spec.dtypes == ("float32", "float16", "bfloat16")[: 2 if "310p" in soc else 3]
+        for dtype in ("float16", "float32")[: 2 if name in ("topk", "sigmoid", "fused_silu") else 1]:
+            for arguments in cases_of(name, dtype, "finite" if "310p" in soc else "special"):
+                carried = (
+                    [*arguments[:1], np.empty(carrier_shape(arguments[1]), np.int8), *arguments[2:]]
+                    if name == "topk"
+                    else arguments
+                )
+                assert_golden(name, arguments, operator.numpy(*carried, backend="checked"))
+
+
+def test_a_users_operator_is_written_with_its_gradient(tmp_path):
+    run_cli("new", "scaled", "--formula", "x * s", "--attr", "s:float=1e-3")
+    done = run_cli(
+        "build",
+        "scaled",
+        write_operator(tmp_path / "mean", "pool"),
+        "--target",
+        "ascend910b3",
+        "--sources-only",
+        "--out",
+        "p",
+        "--json",
+    )
+    assert list(json.loads(done.stdout)["operators"]) == ["ScaledCustom", "ScaledGradCustom", "MeanCustom"]
+    with pytest.raises(ValueError, match="give the name of one of its operators"):
+        mco.load("p")
+    run_cli("build", "scaled", "--target", "ascend910b", "--sources-only", "--out", "p")
+    assert mco.load("p").numpy(np.float32([1000])) == np.float32(1000) * np.float32(1e-3)
+
+
+def test_a_folder_with_other_files_is_left_alone(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("mine")
+    assert "did not write it" in run_cli("build", "--target", "ascend910b", "--out", ".", status=2).stderr
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["mine"]
+
+
+def test_saturation_on_the_310p(monkeypatch):
+    monkeypatch.setenv("MS_CUSTOM_OPS_SOC", "ascend310p")
+    largest = np.finfo(np.float32).max
+    values, indices = mnp.topk(np.float32([largest, np.inf, np.nan, -1, 1]), 4, backend="checked")
+    assert (values.tolist(), indices.tolist()) == ([largest, largest, 1, 0], [0, 1, 4, 2])
+
+
+def test_without_cann_it_says_where_it_looked(tmp_path):
+    done = run_cli(
+        "build", "sigmoid", "--target", "ascend310p", "--out", "project", ASCEND_HOME_PATH=tmp_path, status=1
+    )
+    assert f"looked for compiler/tikcpp/ascendc_kernel_cmake in {tmp_path}" in done.stderr
+
+
+STAND_IN_CMAKE = """#!/bin/sh
+echo "$@" >> calls
+[ "$4" = package ] || exit 0
+echo 'p=${1#*=}/vendors/ms_custom_ops/op_api; mkdir -p $p/lib; touch $p/lib/libcust_opapi.so' > $2/custom_opp_x.run
+"""
+
+
+def test_the_build_steps_with_a_stand_in_for_the_toolkit(tmp_path):
+    for folder in ("cann/compiler/tikcpp/ascendc_kernel_cmake", "bin", "project/build_out"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "cann/compiler/version.info").write_text("Version=9.0.0\n")
+    (tmp_path / "bin/cmake").write_text(STAND_IN_CMAKE)
+    (tmp_path / "bin/cmake").chmod(0o755)
+    environment = {"ASCEND_HOME_PATH": tmp_path / "cann", "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
+    done = run_cli("build", "sigmoid", "--target", "ascend910b", "--out", "project", **environment)
+    assert "libcust_opapi.so" in done.stdout and "set_env.bash" in done.stderr
+    assert [line.split()[3] for line in (tmp_path / "calls").read_text().splitlines()[1:]] == ["binary", "package"]
+    assert "CANN is version 9.0.0, and the projects are written for 8.5" in run_cli("doctor", **environment).stdout
+
+
+def test_cells_call_aclnn_with_a_stand_in_for_the_device(tmp_path):
+    """ops.Custom is replaced by a recorder, so this shows what MindSpore would be asked for, and no more."""
+    (tmp_path / "op_api/include").mkdir(parents=True)
+    (tmp_path / "op_api/include/aclnn_custom_top_k.h").touch()
+    code = """
+        import ctypes, os, mindspore as ms, ms_custom_ops as mco, pytest
+        from ms_custom_ops import _backends
+        from ms_custom_ops._mindspore import arguments, primitives
+        class Recorder:
+            reg_info = {"dtype_format": [[(each, "") for each in ("float32", "int8", "float32", "int32")]]}
+            def __init__(self, *given): self.given = given
+            def add_prim_attr(self, name, value): setattr(self, name, value)
+            def __call__(self, *operands): return self, operands
+        _backends.has_device, arguments.device, primitives.ops.Custom = lambda: True, lambda: "Ascend", Recorder
+
+        x = ms.ops.ones((2, 5))
+        primitive, (given, k, *attributes) = mco.TopK(largest=False)(x, ms.Tensor(3))
+        library, function = primitive.given[0].split(":")
+        assert (function, given is x, k.shape, attributes) == ("aclnnCustomTopK", True, (3, 0), [-1, False, True])
+        assert ctypes.CDLL(library).aclnnCustomTopKInferShape and primitive.attribute_words == [-1, 0, 1]
+        ones, indices = ms.ops.ones((2, 1)), ms.Tensor([[4], [0]], ms.int32)
+        gradient, *others = primitive.given[4](x, k, *attributes, (ones, indices), (ones, indices))
+        assert gradient.asnumpy().tolist() == [[0, 0, 0, 0, 1], [1, 0, 0, 0, 0]] and len(others) == 4
+
+        with pytest.raises(TypeError, match="built without float16; run: ms-custom-ops build"):
+            mco.topk(x.astype(ms.float16), 1)
+        with pytest.raises(RuntimeError, match="has SigmoidCustom; run: ms-custom-ops build --target"):
+            mco.sigmoid(x)
+        os.makedirs("late/op_api/include"), open("late/op_api/include/aclnn_sigmoid_custom.h", "w")
+        os.environ["ASCEND_CUSTOM_OPP_PATH"] = "late"
+        with pytest.raises(RuntimeError, match="too late"):
+            mco.sigmoid(x)
+    """
+    run_python(code, ASCEND_CUSTOM_OPP_PATH=tmp_path)

@@ -1,0 +1,67 @@
+"""op.yaml, as people type it."""
+
+import dataclasses
+
+import pytest
+from support import edit, write_operator
+
+from ms_custom_ops._spec import Tolerance, read_spec
+
+
+@pytest.fixture
+def file(tmp_path):
+    return write_operator(tmp_path / "add") / "op.yaml"
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: ("# \u5411\u91cf\u52a0\u6cd5\n" + text).encode(),
+        lambda text: ("# \u5411\u91cf\u52a0\u6cd5\n" + text).encode("gbk"),
+        lambda text: text.replace(" float16", " fp16").replace("bfloat16", "BF16").encode(),
+        lambda text: (
+            text.replace(" float16,", " half,").replace(" float16:", " Float16:").replace("float32", "float").encode()
+        ),
+        lambda text: text.replace("0.501", "501e-3").replace("[3, 65]", "[03, 065]").encode(),
+    ],
+)
+def test_spellings(file, retype):
+    expected = dataclasses.asdict(read_spec(file))
+    file.write_bytes(retype(file.read_text()))
+    assert dataclasses.asdict(read_spec(file)) == expected
+
+
+def test_an_exponent_without_a_point(file):
+    edit(file, "{ulp: 0.5}", "{absolute: 1e-3}")
+    assert read_spec(file).tolerances["float32"] == Tolerance(0, 0.001)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("outputs:", "ouputs:", "line 8: .* unknown key 'ouputs'; did you mean outputs?"),
+        ("{ulp: 0.5}", "{upl: 0.5}", "line 12: .* did you mean ulp?"),
+        ("summary:", "name:", "line 3: the key name repeats line 2"),
+        ("version: 1", "version: 2", "newer than this release"),
+        ("version: 1\n", "", "lacks the key version"),
+        ("name: add", "name: a; rm -r x", "must be a letter and then"),
+        ("type: AddCustom", 'type: "A\\"B"', "must be a letter and then"),
+        ("{a: T, b: T}", "{a: T, A: T}", "used twice"),
+        ("[float32,", "[float64,", "'float64', which is not one of"),
+        ("{a: dy,", "{a: __import__('os').getcwd(),", "is not supported"),
+        ("[3, 65]", "[3, -65]", "whole numbers"),
+        ("[3, 65]", "[" * 5000 + "]" * 5000, "limit of 16 levels"),
+        ("summary: a + b", "summary: &a [x]\nkernel: *a", "aliases"),
+        ("a + b", "x" * 70000, "limit of 64 KiB"),
+        ("a + b", "!!python/object/apply:os.getcwd []", "line 3"),
+        ("summary: a + b", "kernel: gone.cpp", "gone.cpp, which is not a file"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_refusals(file, old, new, message):
+    edit(file, old, new)
+    with pytest.raises(ValueError, match=rf"op\.yaml: .*{message}"):
+        read_spec(file)
