@@ -2,9 +2,9 @@
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadfile
-CPP_FILES = $(shell find aicore_kernels cpu_runtime op_impl tests -name '*.h' -o -name '*.cpp')
+CPP_FILES = $(shell find aicore_kernels cpu_runtime op_impl ms_custom_ops benchmarks tests/operators -name '*.h' -o -name '*.cpp')
 
-.PHONY: demo build test test-thorough lint format clean
+.PHONY: demo build test test-thorough test-oldest benchmark lint format clean
 
 demo: $(VENV)/.has-test
 	$(BIN)/python build.py topk sigmoid fused_silu
@@ -16,8 +16,16 @@ build: $(VENV)/.has-test
 test: $(VENV)/.has-test
 	$(PYTEST) -m "not thorough"
 
-test-thorough: $(VENV)/.has-test
+test-thorough: $(VENV)/.has-thorough
 	$(PYTEST) -m thorough
+
+test-oldest:
+	$(MAKE) VENV=build/oldest PINS="mindspore==2.7.1" build/oldest/.has-test
+	build/oldest/bin/python -m pytest -m "not thorough" $(addprefix tests/test_,mindspore.py gradients.py deployment.py)
+
+benchmark: $(VENV)/.has-benchmark
+	$(BIN)/python -m benchmarks.rivals
+	$(BIN)/python -m benchmarks.built_ins
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
@@ -35,5 +43,5 @@ clean:
 
 $(VENV)/.has-%: setup.cfg
 	@PYTHON="$(PYTHON)" sh scripts/make_venv.sh "$(VENV)"
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]" $(PINS)
 	@touch $@

@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 RUNTIME = ROOT / "cpu_runtime"
 PUBLIC = ("AscendC", "ge", "gert", "ops", "platform_ascendc")
-INTERNAL = re.compile(r"Data|Mco.*|View|Named|SlotOf|Take|[A-Z_0-9]+|k[A-Z].*")
+INTERNAL = re.compile(r"Data|Mco.*|View|Named|SlotOf|Take|Here|[A-Z]")
 INTRODUCTION = """# The Ascend C that runs here
 
 `scripts/api_page.py` writes this page from the sources. All of it works on `cpu` and `checked`, with the vendor's
@@ -24,7 +24,7 @@ given. Tiling data is limited to 2048 bytes, and a tensor to 32 dimensions.
 
 
 def preprocessed(source: Path) -> Iterator[tuple[Path, str]]:
-    command = ["c++", "-std=c++17", "-E", "-x", "c++", f"-I{RUNTIME}", str(source)]
+    command = ["c++", "-std=c++17", "-E", "-w", "-x", "c++", f"-I{RUNTIME}", str(source)]
     pieces = re.split(r'^# \d+ "(.*)".*$', subprocess.check_output(command, text=True), flags=re.MULTILINE)
     return ((Path(file), text) for file, text in zip(pieces[1::2], pieces[2::2]) if file.startswith(str(RUNTIME)))
 
@@ -35,8 +35,9 @@ def declared_names(source: Path) -> dict[Path, set[str]]:
     scopes: list[str] = []
     statement: list[str] = []
     for file, text in preprocessed(source):
+        text = re.sub(r"__attribute__\(\(\w+\)\)|= \{\}", "", text)
         for token in re.findall(r'"(?:\\.|[^"\\])*"|\w+|\S', text):
-            is_public = scopes and scopes[0] in PUBLIC and "code" not in scopes
+            is_public = ((scopes[:1] and scopes[0] in PUBLIC) or scopes == ["mco", "View"]) and "code" not in scopes
             if token == "(" and is_public and "(" not in statement:
                 names[file].update(statement[-1:])
             if token == "{":
@@ -48,7 +49,9 @@ def declared_names(source: Path) -> dict[Path, set[str]]:
             statement = [] if token in "{};" else [*statement, token]
     for file in names:
         macros = re.findall(r"^#define (?!MCO_|DT_|__[A-Z])(\w+)", file.read_text(), re.MULTILINE)
-        names[file] = {name for name in names[file] if name[0].isupper() and not INTERNAL.fullmatch(name)} | set(macros)
+        names[file] = {
+            name for name in names[file] if (name[0].isupper() or name == "printf") and not INTERNAL.fullmatch(name)
+        } | set(macros)
     return names
 
 

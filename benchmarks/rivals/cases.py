@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ms_custom_ops._dtypes import numpy_dtype
+from ms_custom_ops._implementation import builtin
 
 Rows = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 
@@ -45,8 +46,8 @@ class Case:
 
     def inputs(self) -> list[np.ndarray]:
         random = np.random.default_rng(0)
-        count = 2 if self.operator == "fused_silu" else 1
-        noise = (random.standard_normal(self.shape, np.float32) for _ in range(count))
+        shapes = [self.shape, self.shape, self.shape[-1:]][: len(builtin(self.operator).spec.tensor_places)]
+        noise = (random.standard_normal(shape, np.float32) for shape in shapes)
         return [ROWS[self.rows](each, random).astype(numpy_dtype(self.dtype)) for each in noise]
 
     @property
@@ -61,6 +62,7 @@ class Case:
         return math.prod(self.shape)
 
 
+EPS = 1e-6  # add_rms_norm's default
 SAMPLING, ROUTING = (32, 151936), (4096, 256)
 
 CASES = [
@@ -72,6 +74,12 @@ CASES = [
     *(
         Case("elementwise", operator, (rows, 11008), dtype)
         for operator in ("fused_silu", "sigmoid")
+        for dtype in ("float16", "bfloat16", "float32")
+        for rows in (128, 4096)
+    ),
+    *(
+        Case("llama", operator, (rows, width), dtype)
+        for operator, width in (("swiglu", 11008), ("add_rms_norm", 4096))
         for dtype in ("float16", "bfloat16", "float32")
         for rows in (128, 4096)
     ),

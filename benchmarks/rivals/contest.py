@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.rivals.cases import Case
+from benchmarks.rivals.cases import EPS, Case
 from benchmarks.rivals.contestants import OURS, RIVALS
 from benchmarks.rivals.limit import ways_to_move
 from ms_custom_ops._dtypes import DTYPES, widen_bfloat16
@@ -73,10 +73,10 @@ def _verifier(case: Case, inputs: Sequence[np.ndarray]) -> Callable[[str, Sequen
     chosen = np.linspace(0, row_count - 1, min(row_count, VERIFIED_ELEMENTS // case.shape[case.dim] + 1)).astype(int)
 
     def sample(array: np.ndarray) -> np.ndarray:
-        return np.moveaxis(array, case.dim, -1)[chosen]
+        return array if array.ndim == 1 else np.moveaxis(array, case.dim, -1)[chosen]
 
     operator, rows = builtin(case.operator), [sample(each) for each in inputs]
-    arguments = ([*rows, case.k], [-1, True, True]) if case.operator == "topk" else (rows, [])
+    arguments = ([*rows, case.k], [-1, True, True]) if case.operator == "topk" else (rows, [EPS])
     exact = operator.golden.results(*arguments)
     magnitude = (operator.golden.magnitudes(*arguments) or [None])[0]
 

@@ -12,11 +12,13 @@ import numpy as np
 import onnxruntime
 import torch
 from onnx import TensorProto, helper
+from torch.nn.functional import rms_norm, silu
 
 import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
-from benchmarks.rivals.cases import Case
+from benchmarks.rivals.cases import EPS, Case
 from ms_custom_ops._dtypes import numpy_dtype
+from ms_custom_ops._implementation import builtin
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ def ours(case: Case, inputs: Arrays, threads: int) -> Entry:
     if case.operator == "topk":
         x, out = inputs[0], (values, np.empty(case.output_shape, np.int32))
         return Entry(lambda: function(x, case.k, case.dim, out=out), list)
+    if case.operator == "add_rms_norm":
+        both = (values, np.empty_like(values))
+        return Entry(lambda: function(*inputs, out=both), list)
     return Entry(lambda: function(*inputs, out=values), lambda y: [y])
 
 
@@ -70,25 +75,34 @@ def torch_eager(case: Case, inputs: Arrays, threads: int) -> Entry:
         return Entry(lambda: torch.topk(x, case.k, case.dim, out=both), _from_torch)
     if case.operator == "sigmoid":
         return Entry(lambda: [torch.sigmoid(x, out=out)], _from_torch)
-    return Entry(lambda: [torch.ops.aten.silu.out(x, out=out).add_(others[0])], _from_torch)
+    if case.operator == "add_rms_norm":
+        return Entry(
+            lambda: [rms_norm(torch.add(x, others[0], out=out), x.shape[-1:], others[1], EPS), out], _from_torch
+        )
+    combine = torch.Tensor.mul_ if case.operator == "swiglu" else torch.Tensor.add_
+    return Entry(lambda: [combine(torch.ops.aten.silu.out(x, out=out), others[0])], _from_torch)
 
 
 def torch_compiled(case: Case, inputs: Arrays, threads: int) -> Entry | None:
     if case.operator == "topk":  # on a CPU it compiles to a call of torch.topk
         return None
 
-    def sigmoid(out: torch.Tensor, x: torch.Tensor) -> None:
-        out.copy_(torch.sigmoid(x))
+    formula = {
+        "sigmoid": lambda x: [torch.sigmoid(x)],
+        "fused_silu": lambda x, residual: [silu(x) + residual],
+        "swiglu": lambda gate, up: [silu(gate) * up],
+        "add_rms_norm": lambda x, residual, weight: [rms_norm(x + residual, weight.shape, weight, EPS), x + residual],
+    }[case.operator]
 
-    def fused_silu(out: torch.Tensor, x: torch.Tensor, residual: torch.Tensor) -> None:
-        out.copy_(torch.nn.functional.silu(x) + residual)
+    def into(outs: Sequence[torch.Tensor], *tensors: torch.Tensor) -> None:
+        for out, result in zip(outs, formula(*tensors)):
+            out.copy_(result)
 
     torch.set_num_threads(threads)
     torch.compiler.reset()
-    function = sigmoid if case.operator == "sigmoid" else fused_silu
-    compiled, tensors = torch.compile(function, fullgraph=True, dynamic=False), [_to_torch(x) for x in inputs]
-    out = torch.empty_like(tensors[0])
-    return Entry(lambda: compiled(out, *tensors), lambda _: _from_torch([out]))
+    compiled, tensors = torch.compile(into, fullgraph=True, dynamic=False), [_to_torch(x) for x in inputs]
+    outs = [torch.empty_like(tensors[0]) for _ in builtin(case.operator).spec.outputs]
+    return Entry(lambda: compiled(outs, *tensors), lambda _: _from_torch(outs))
 
 
 def onnx_runtime(case: Case, inputs: Arrays, threads: int) -> Entry | None:
@@ -103,24 +117,30 @@ def onnx_runtime(case: Case, inputs: Arrays, threads: int) -> Entry | None:
         nodes = [helper.make_node("TopK", ["x", "k"], list(outputs), axis=case.dim)]
     elif case.operator == "sigmoid":
         nodes = [helper.make_node("Sigmoid", ["x"], ["y"])]
+    elif case.operator == "add_rms_norm":
+        outputs["sum"] = np.empty_like(outputs["y"])
+        fused = ("SkipSimplifiedLayerNormalization", ["x", "residual", "weight"], ["y", "", "", "sum"])
+        nodes = [helper.make_node(*fused, domain="com.microsoft", epsilon=EPS)]
     else:
         nodes = [
             helper.make_node("Sigmoid", ["x"], ["gate"]),
             helper.make_node("Mul", ["x", "gate"], ["silu"]),
-            helper.make_node("Add", ["silu", "residual"], ["y"]),
+            helper.make_node("Mul" if case.operator == "swiglu" else "Add", ["silu", "residual"], ["y"]),
         ]
-    named = dict(zip(("x", "residual"), inputs))
+    named = dict(zip(("x", "residual", "weight"), inputs))
     graph = helper.make_graph(
         nodes,
         case.operator,
-        [helper.make_tensor_value_info(name, element, case.shape) for name in named],
+        [helper.make_tensor_value_info(name, element, array.shape) for name, array in named.items()],
         [
             helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
             for name, array in outputs.items()
         ],
         constants,
     )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    model = helper.make_model(
+        graph, opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)], ir_version=8
+    )
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])

@@ -23,9 +23,17 @@ def ways_to_move(case: Case, inputs: Sequence[np.ndarray], threads: int) -> list
     size = inputs[0].nbytes
     if case.operator == "topk":
         return [lambda: _move_bytes()(first, None, None, size, False, threads)]
-    memory = np.empty(size + 64, np.uint8)
-    target = memory[-memory.ctypes.data % 64 :].ctypes  # holds on to the array
-    return [functools.partial(_move_bytes(), first, second, target, size, streams, threads) for streams in (0, 1)]
+    memory = np.empty(2 * size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    targets = [memory[start + at * size :].ctypes for at in (0, 1)]  # these hold on to the array
+    # With two outputs, each input is copied into one.
+    pairs = [(first, None), (second, None)] if case.operator == "add_rms_norm" else [(first, second)]
+
+    def move(streams: int) -> None:
+        for sources, target in zip(pairs, targets):
+            _move_bytes()(*sources, target, size, streams, threads)
+
+    return [functools.partial(move, streams) for streams in (0, 1)]
 
 
 @functools.cache

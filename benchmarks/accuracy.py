@@ -1,0 +1,54 @@
+"""Prints each operator's worst error for each dtype, on the cpu and checked backends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ms_custom_ops._arrays import builtin_function
+from ms_custom_ops._dtypes import numpy_dtype
+from ms_custom_ops._implementation import builtin
+from ms_custom_ops._spec import builtin_folders
+from ms_custom_ops._verify.accuracy import measure
+from ms_custom_ops._verify.inputs import random_array
+
+FLOATS = ("float32", "float16", "bfloat16")
+
+
+def calls(name: str, dtype: str) -> Iterator[list[Any]]:
+    spec, random = builtin(name).spec, np.random.default_rng(0)
+    for piece in range(16):
+        if spec.attributes:  # the norms
+            shapes = [(256, 4096), (256, 4096), (4096,)]
+            yield [*(random_array(random, shape, dtype) for shape in shapes), 1e-6]
+            continue
+        bits = np.arange(piece << 28, piece + 1 << 28, 257) if dtype == "float32" else np.arange(1 << 16)
+        x = bits.astype(f"u{numpy_dtype(dtype).itemsize}").view(numpy_dtype(dtype))
+        yield [x, *(random_array(random, x.shape, dtype) for _ in spec.inputs[1:])]
+
+
+def worst_ulp(name: str, dtype: str) -> float:
+    spec, golden, worst = builtin(name).spec, builtin(name).golden, 0.0
+    for arguments in calls(name, dtype):
+        split = arguments[: len(spec.inputs)], arguments[len(spec.inputs) :]
+        exact, magnitudes = golden.results(*split)[0], golden.magnitudes(*split) or [None]
+        for backend in ("cpu", "checked"):
+            results = builtin_function(name)(arguments, None, backend)
+            first = results[0] if isinstance(results, tuple) else results
+            worst = max(worst, measure(first, exact, spec.tolerances[dtype], magnitudes[0]).worst_ulp)
+    return worst
+
+
+def main() -> None:
+    print(f"| Operator | {' | '.join(FLOATS)} |\n|---|--:|--:|--:|")
+    for name in builtin_folders():
+        bounds = [builtin(name).spec.tolerances[dtype].ulp for dtype in FLOATS]
+        if all(bounds):  # TopK is exact
+            cells = (f"{worst_ulp(name, dtype):.2f} ({bound:g})" for dtype, bound in zip(FLOATS, bounds))
+            print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
