@@ -38,7 +38,7 @@ struct Normalise {
 };
 
 template <typename T>
-__aicore__ inline void RunAddRmsNorm(const RmsNormTiling& tiling, GM_ADDR x_address, GM_ADDR residual_address,
+__aicore__ inline void RunAddRmsNorm(const AddRmsNormTiling& tiling, GM_ADDR x_address, GM_ADDR residual_address,
                                      GM_ADDR weight_address, GM_ADDR y_address, GM_ADDR sum_address) {
   TPipe pipe;
   TileReader<T> x, residual, weight;
@@ -86,7 +86,7 @@ extern "C" __global__ __aicore__ void add_rms_norm_custom(GM_ADDR x, GM_ADDR res
                                                           GM_ADDR sum, [[maybe_unused]] GM_ADDR workspace,
                                                           GM_ADDR tiling) {
   KERNEL_OF_INDEPENDENT_CORES();
-  REGISTER_TILING_DEFAULT(RmsNormTiling);
+  REGISTER_TILING_DEFAULT(AddRmsNormTiling);
   GET_TILING_DATA(plan, tiling);
   kernels::RunAddRmsNorm<DTYPE_X>(plan, x, residual, weight, y, sum);
 }

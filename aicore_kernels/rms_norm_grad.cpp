@@ -8,11 +8,11 @@ namespace kernels {
 template <typename T>
 class RmsNormGrad {
  public:
-  __aicore__ inline RmsNormGrad(TPipe& pipe, const RmsNormTiling& tiling)
+  __aicore__ inline RmsNormGrad(TPipe& pipe, const AddRmsNormTiling& tiling)
       : length_(tiling.rows.length),
         tile_(ShareOutUb(pipe, tiling.rows.ub_bytes, xs_, dys_, weights_, dx_writer_, term_writer_, x_, dy_, g_)) {}
 
-  __aicore__ inline void Run(const RmsNormTiling& tiling, GM_ADDR x, GM_ADDR dy, GM_ADDR weight, GM_ADDR dx,
+  __aicore__ inline void Run(const AddRmsNormTiling& tiling, GM_ADDR x, GM_ADDR dy, GM_ADDR weight, GM_ADDR dx,
                              GM_ADDR terms) {
     const uint64_t total = tiling.rows.row_count * length_;
     xs_.Open(GlobalAt<T>(x, total));
@@ -75,7 +75,7 @@ extern "C" __global__ __aicore__ void rms_norm_grad_custom(GM_ADDR x, GM_ADDR dy
                                                            GM_ADDR terms, [[maybe_unused]] GM_ADDR workspace,
                                                            GM_ADDR tiling) {
   KERNEL_OF_INDEPENDENT_CORES();
-  REGISTER_TILING_DEFAULT(RmsNormTiling);
+  REGISTER_TILING_DEFAULT(AddRmsNormTiling);
   GET_TILING_DATA(plan, tiling);
   AscendC::TPipe pipe;
   kernels::RmsNormGrad<DTYPE_X>(pipe, plan).Run(plan, x, dy, weight, dx, terms);

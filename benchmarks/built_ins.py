@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import statistics
 import subprocess
 import sys
@@ -53,7 +54,7 @@ def silu_then_add(x: ms.Tensor, residual: ms.Tensor) -> ms.Tensor:
 
 
 def first_array(results: Any) -> np.ndarray:
-    """It waits for the result."""
+    """It waits for the result. On a device that includes a copy to the host, for every contestant."""
     first = results[0] if isinstance(results, tuple) else results
     return first if isinstance(first, np.ndarray) else first.asnumpy()
 
@@ -90,6 +91,9 @@ def print_table(heading: str, unit: float, rows: list[tuple[str, list[float]]]) 
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.built_ins", description=__doc__)
+    parser.add_argument("--device", choices=("CPU", "Ascend"), default="CPU")
+    ms.set_device(device := parser.parse_args().device)
     wide, small = (4096, 11008), noise((4, 8))
     large = [
         ("topk float32 128 x 1000, k 5", mco.topk, ops.topk, [noise((128, 1000)), 5]),
@@ -109,8 +113,12 @@ def main() -> None:
     rows = [(label, seconds_in_turns([a, b], inputs, 200)) for label, a, b, inputs in tiny]
     print_table("PyNative mode, µs", 1e-6, rows)
 
+    if device == "CPU":
+        print_costs_on_arrays(small.asnumpy())
+
+
+def print_costs_on_arrays(x: np.ndarray) -> None:
     print("| ms_custom_ops.numpy, 4 x 8 | µs |\n|---|--:|")
-    x = small.asnumpy()
     for function, inputs in ((mnp.topk, [x, 2]), (mnp.fused_silu, [x, x]), (mnp.sigmoid, [x])):
         print(f"| {function.__name__} | {seconds_in_turns([function], inputs, 200)[0] * 1e6:.1f} |")
 

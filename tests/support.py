@@ -12,6 +12,7 @@ import pytest
 
 from ms_custom_ops._arrays import builtin_function
 from ms_custom_ops._authoring.folders import template_files, write_folder
+from ms_custom_ops._dtypes import name_of
 from ms_custom_ops._implementation import builtin
 from ms_custom_ops._spec import builtin_folders
 from ms_custom_ops._verify.accuracy import measure
@@ -61,11 +62,11 @@ def assert_golden(name, arguments, results):
     inputs, attributes = arguments[: len(spec.inputs)], arguments[len(spec.inputs) :]
     exact = golden.results(inputs, attributes)
     magnitudes = golden.magnitudes(inputs, attributes) or [None] * len(exact)
-    dtype = inputs[0].dtype.type.__name__
+    dtype = name_of(inputs[0].dtype)
     assert len(as_tuple(results)) == len(exact)
     worst = 0.0
     for output, result, wanted, magnitude in zip(spec.outputs, as_tuple(results), exact, magnitudes):
-        assert result.dtype.type.__name__ == output.dtype(dtype)
+        assert name_of(result.dtype) == output.dtype(dtype)
         accuracy = measure(result, wanted, spec.tolerance(output, dtype), magnitude)
         call = [getattr(each, "shape", each) for each in arguments]
         assert accuracy.failure is None, f"{name}{call} in {dtype}: {output.name} {accuracy.failure}"

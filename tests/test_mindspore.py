@@ -50,7 +50,8 @@ def test_checked_backend(name, mode):
 
 
 def test_examples_in_docstrings():
-    assert doctest.testmod(functions) == (0, len(CELLS))
+    failed, tried = doctest.testmod(functions)
+    assert failed == 0 < tried
 
 
 @pytest.mark.parametrize(

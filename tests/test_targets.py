@@ -80,6 +80,7 @@ def test_target(target, tmp_path, monkeypatch):
                 array[...] = np.frombuffer(data[len(data) - array.nbytes :], array.dtype).reshape(array.shape)
                 data = data[: len(data) - array.nbytes]
             assert_golden(name, call, arrays)
+            assert name != "sigmoid" or (arrays[0][call[0] == 0] == 0.5).all()
 
 
 def write_call(file, name, dtype, arguments):

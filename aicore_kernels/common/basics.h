@@ -87,6 +87,13 @@ __aicore__ inline LocalTensor<uint16_t> Halves(const LocalTensor<T>& tensor) {
   return tensor.template ReinterpretCast<uint16_t>();
 }
 
+// Scratch for a library call. A slice reaches to its buffer's end, and the call may use all that it is given.
+__aicore__ inline LocalTensor<uint8_t> ScratchBytes(const LocalTensor<float>& tensor, uint32_t count) {
+  LocalTensor<uint8_t> bytes = tensor.ReinterpretCast<uint8_t>();
+  bytes.SetSize(count * sizeof(float));
+  return bytes;
+}
+
 // The event's second pipe waits until its first has finished what it was given. For buffers that no queue guards.
 template <HardEvent kEvent>
 __aicore__ inline void Await() {

@@ -18,7 +18,7 @@ __aicore__ inline void Decay(const LocalTensor<float>& decay, const LocalTensor<
 __aicore__ inline void NegatedInverse(const LocalTensor<float>& inverse, const LocalTensor<float>& divisor,
                                       const LocalTensor<float>& scratch, int32_t count) {
   Reciprocal(inverse, divisor, count);
-  Duplicate(scratch, -2.0f, count);
+  Duplicate(scratch, -2.0000002f, count);  // the step errs downwards, and sigmoid(0) has to be 0.5 exactly
   FusedMulAdd(divisor, inverse, scratch, count);
   Mul(inverse, inverse, divisor, count);
 }

@@ -3,7 +3,7 @@
 
 #include "common/row_tiling.h"
 
-struct RmsNormTiling {
+struct AddRmsNormTiling {
   RowTiling rows;
   float eps;
 };

@@ -29,12 +29,13 @@ def compare(generator: Generator, prompt: Sequence[int], folder: Path) -> None:
 
     tokens, logits = greedy(generator, prompt)
     reference = transformers.LlamaForCausalLM.from_pretrained(folder).float()
-    sequence, rows = list(prompt), []
+    unseen, cache, rows = torch.tensor([prompt]), None, []
     with torch.no_grad():
-        for _ in range(STEPS):  # it follows its own tokens, and has no cache that could share a fault with ours
-            rows.append(reference(torch.tensor([sequence]), use_cache=False).logits[0, -1].numpy().copy())
-            sequence.append(int(rows[-1].argmax()))
-    identical = sum(ours == theirs for ours, theirs in zip(tokens, sequence[len(prompt) :]))
+        for _ in range(STEPS):  # not generate(), which would apply the model's own penalties and stop tokens
+            output = reference(unseen, past_key_values=cache, use_cache=True)
+            unseen, cache = output.logits[:, -1:].argmax(-1), output.past_key_values
+            rows.append(output.logits[0, -1].numpy())
+    identical = np.sum(np.argmax(rows, -1) == tokens)
     difference = np.abs(logits - rows).max()
     print(f"Against transformers {transformers.__version__} in float32, after a prompt of {len(prompt)} tokens:")
     print(f"identical greedy tokens: {identical} of {STEPS}")

@@ -95,7 +95,7 @@ def _definition(spec: Spec, dtypes: Sequence[str], family: str) -> str:
         for each in parameters:
             types = ", ".join(f"ge::{DTYPES[each.dtype(dtype)].host_type}" for dtype in dtypes)
             calls = ["ParamType(REQUIRED)", f"DataType({{{types}}})", f"Format({{{formats}}})"]
-            calls += [f"UnknownShapeFormat({{{formats}}})", *["AutoContiguous()"] * (kind == "Input")]
+            calls += ["AutoContiguous()"] * (kind == "Input")
             lines.append("\n        .".join([f'this->{kind}("{each.name}")', *calls]))
     lines += map(_attribute, spec.attributes)
     first = next(at for at, each in enumerate(spec.inputs) if each.type == TEMPLATE)

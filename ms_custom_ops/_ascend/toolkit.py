@@ -56,7 +56,7 @@ def build_and_install(project: Path, toolkit: Toolkit) -> Path:
     installer = next(build.glob("custom_opp_*.run"), None)
     if installer is None:
         raise BuildError(f"CANN's build left no custom_opp_*.run in {build}")
-    _run("bash", str(installer), f"--install-path={project / 'install'}")
+    _run("bash", str(installer), "--quiet", f"--install-path={project / 'install'}")
     if not package.is_dir():
         raise BuildError(f"{installer.name} did not install {package}")
     return package

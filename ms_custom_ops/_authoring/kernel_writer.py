@@ -80,7 +80,7 @@ class KernelWriter:
         elif action == "sigmoid":
             self._call("Logistic<T>", target, self._tensor(first), f"{{{', '.join(self._borrow() for _ in range(3))}}}")
         elif action == "tanh":
-            self._call("Tanh", target, self._tensor(first), f"{self._borrow()}.ReinterpretCast<uint8_t>()")
+            self._call("Tanh", target, self._tensor(first), f"ScratchBytes({self._borrow()}, count)")
         elif action in _BINARY:
             self._binary(action, target, first, last)
         else:

@@ -21,14 +21,22 @@ except ImportError:  # before MindSpore 2.9
     from mindspore.common.api import _pynative_executor
     from mindspore.common.jit_context import jit_context
 
+REPLAY = "replay"
 is_recording = _pynative_executor.requires_grad
 
 
 def direct_backend(backend: str | None) -> str:
     """The backend that the call means, or "" if the call has to go through ops.Custom."""
-    backend = backend_for(backend)
-    # A trace would take a result from numpy for a constant.
-    return backend if backend in COMPILED_BACKENDS and jit_context() is None else ""
+    backend, trace = backend_for(backend), jit_context()
+    if trace is not None:  # it would take a result from numpy for a constant
+        return REPLAY if trace.compiled else ""
+    return backend if backend in COMPILED_BACKENDS else ""
+
+
+def placeholders(key: str) -> Any:
+    """Once a trace is compiled, MindSpore still runs its function, but on dummies and for nothing."""
+    dummies = tuple(ms.Tensor(0) for _ in BY_KEY[key].spec.outputs)
+    return dummies[0] if len(dummies) == 1 else dummies
 
 
 def run(key: str, backend: str, arguments: Sequence[Any]) -> Any:

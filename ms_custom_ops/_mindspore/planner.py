@@ -51,6 +51,8 @@ class Planner:
         return self._plan(concrete_call(key, backend, arguments))
 
     def run_directly(self, key: str, backend: str, arguments: Sequence[Any]) -> Any:
+        if backend == eager.REPLAY:
+            return eager.placeholders(key)
         try:
             return (
                 self._run_on_tape(key, backend, arguments)

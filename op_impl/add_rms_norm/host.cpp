@@ -5,7 +5,7 @@
 namespace optiling {
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
-  RmsNormTiling& tiling = *context->GetTilingData<RmsNormTiling>();
+  AddRmsNormTiling& tiling = *context->GetTilingData<AddRmsNormTiling>();
   tiling.eps = *context->GetAttrs()->GetAttrPointer<float>(0);
   return host::PlanRows(context, tiling.rows);
 }

@@ -5,7 +5,7 @@
 namespace optiling {
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
-  MyOpTiling& tiling = *context->GetTilingData<MyOpTiling>();
+  MyOpCustomTiling& tiling = *context->GetTilingData<MyOpCustomTiling>();
   tiling.source_row_count = context->GetInputShape(0)->GetStorageShape().GetDim(0);
   return host::PlanRows(context, tiling.rows);
 }

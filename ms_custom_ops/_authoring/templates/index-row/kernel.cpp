@@ -5,7 +5,7 @@
 namespace kernels {
 
 template <typename T>
-__aicore__ inline void RunMyOp(const MyOpTiling& tiling, GM_ADDR x_address, GM_ADDR indices_address,
+__aicore__ inline void RunMyOp(const MyOpCustomTiling& tiling, GM_ADDR x_address, GM_ADDR indices_address,
                                GM_ADDR y_address) {
   // These are all the buffers. The tile length follows from them.
   TPipe pipe;
@@ -36,7 +36,7 @@ __aicore__ inline void RunMyOp(const MyOpTiling& tiling, GM_ADDR x_address, GM_A
 extern "C" __global__ __aicore__ void my_op_custom(GM_ADDR x, GM_ADDR indices, GM_ADDR y,
                                                    [[maybe_unused]] GM_ADDR workspace, GM_ADDR tiling) {
   KERNEL_OF_INDEPENDENT_CORES();
-  REGISTER_TILING_DEFAULT(MyOpTiling);
+  REGISTER_TILING_DEFAULT(MyOpCustomTiling);
   GET_TILING_DATA(plan, tiling);
   kernels::RunMyOp<DTYPE_X>(plan, x, indices, y);
 }

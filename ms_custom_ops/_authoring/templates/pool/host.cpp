@@ -5,7 +5,7 @@
 namespace optiling {
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
-  MyOpTiling& tiling = *context->GetTilingData<MyOpTiling>();
+  MyOpCustomTiling& tiling = *context->GetTilingData<MyOpCustomTiling>();
   tiling.height = context->GetInputShape(0)->GetStorageShape().GetDim(1);
   tiling.width = context->GetInputShape(0)->GetStorageShape().GetDim(2);
   tiling.size = *context->GetAttrs()->GetAttrPointer<int64_t>(0);

@@ -3,7 +3,7 @@
 
 #include "common/row_tiling.h"
 
-struct MyOpTiling {
+struct MyOpCustomTiling {
   RowTiling rows;                // of the output
   uint64_t height, width, size;  // of x, and of a window
 };

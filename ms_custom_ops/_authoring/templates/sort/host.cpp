@@ -5,7 +5,7 @@
 namespace optiling {
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
-  MyOpTiling& tiling = *context->GetTilingData<MyOpTiling>();
+  MyOpCustomTiling& tiling = *context->GetTilingData<MyOpCustomTiling>();
   // A core merges from one copy of its row's records into another.
   const gert::Shape& x = context->GetInputShape(0)->GetStorageShape();
   const uint64_t record_bytes = host::Is310p(platform_ascendc::PlatformAscendC(context->GetPlatformInfo())) ? 32 : 8;
