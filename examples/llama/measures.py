@@ -29,17 +29,16 @@ def compare(generator: Generator, prompt: Sequence[int], folder: Path) -> None:
 
     tokens, logits = greedy(generator, prompt)
     reference = transformers.LlamaForCausalLM.from_pretrained(folder).float()
-    unseen, cache, rows = torch.tensor([prompt]), None, []
-    with torch.no_grad():
-        for _ in range(STEPS):  # not generate(), which would apply the model's own penalties and stop tokens
-            output = reference(unseen, past_key_values=cache, use_cache=True)
-            unseen, cache = output.logits[:, -1:].argmax(-1), output.past_key_values
-            rows.append(output.logits[0, -1].numpy())
-    identical = np.sum(np.argmax(rows, -1) == tokens)
-    difference = np.abs(logits - rows).max()
+    reference.generation_config = transformers.GenerationConfig()  # greedy, with no penalties and no stop token
+    output = reference.generate(
+        torch.tensor([prompt]), max_new_tokens=STEPS, output_logits=True, return_dict_in_generate=True
+    )
+    expected = torch.cat(output.logits).numpy()
+    identical = np.sum(output.sequences[0, len(prompt) :].numpy() == tokens)
+    difference = np.abs(logits - expected).max()
     print(f"Against transformers {transformers.__version__} in float32, after a prompt of {len(prompt)} tokens:")
     print(f"identical greedy tokens: {identical} of {STEPS}")
-    print(f"largest logit difference: {difference:.2g} (the largest logit is {np.abs(rows).max():.3g})")
+    print(f"largest logit difference: {difference:.2g} (the largest logit is {np.abs(expected).max():.3g})")
     if identical < STEPS or not difference <= LOGIT_TOLERANCE:
         raise SystemExit(f"error: the tokens must be identical, and the logits within {LOGIT_TOLERANCE}")
 
