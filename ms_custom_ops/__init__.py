@@ -33,11 +33,9 @@ __all__ = [
     "topk",
 ]
 
-# These import MindSpore, so they wait until they are asked for. Pickles name _LoadedCell.
+# These import MindSpore, so they wait until they are asked for.
 _LAZY = {
-    **dict.fromkeys(
-        ("AddRMSNorm", "FusedSiLU", "Sigmoid", "SwiGLU", "TopK", "_LoadedCell"), "ms_custom_ops._mindspore.cells"
-    ),
+    **dict.fromkeys(("AddRMSNorm", "FusedSiLU", "Sigmoid", "SwiGLU", "TopK"), "ms_custom_ops._mindspore.cells"),
     **dict.fromkeys(("add_rms_norm", "fused_silu", "sigmoid", "swiglu", "topk"), "ms_custom_ops._mindspore.functions"),
 }
 

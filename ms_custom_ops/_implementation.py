@@ -53,7 +53,7 @@ class Implementation:
     def gradient_operators(self) -> dict[str, Implementation]:
         """Those that the gradient's formulas call, by name."""
         steps = self.spec.gradient.steps if self.spec.gradient else ()
-        operators = {}
+        operators: dict[str, Implementation] = {}
         for name, operands in steps:
             if not name.isidentifier():
                 continue

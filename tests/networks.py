@@ -28,11 +28,12 @@ class Network(nn.Cell):
         )
         self.gain = ms.Parameter(ms.Tensor(random.normal(1, 0.1, 16), ms.float32))
         self.ours, self.silu, self.sigmoid, self.topk = ours, mco.FusedSiLU(), mco.Sigmoid(), mco.TopK()
+        self.norm = mco.AddRMSNorm(1e-5)
 
     def construct(self, x):
         gate = self.first(x)
         if self.ours:
-            normal, total = mco.add_rms_norm(self.silu(gate, x), x, self.gain, 1e-5)
+            normal, total = self.norm(self.silu(gate, x), x, self.gain)
             return self.topk(self.sigmoid(mco.swiglu(self.second(normal), total)), 4)[0]
         total = ops.silu(gate) + x + x
         normal = total * ops.rsqrt(ops.mean(total * total, -1, True) + 1e-5) * self.gain

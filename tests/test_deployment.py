@@ -96,7 +96,8 @@ def test_import_order_and_dataset_workers(first):
             def __len__(self): return 6
             def __getitem__(self, at): return mnp.sigmoid(x)
         dataset = ms.dataset.GeneratorDataset(Source(), ["y"], num_parallel_workers=2, python_multiprocessing=True)
-        assert [(y == expected).all() for y, in dataset.create_tuple_iterator(1, output_numpy=True)] == [True] * 6
+        rows = dataset.create_tuple_iterator(num_epochs=1, output_numpy=True)
+        assert [(y == expected).all() for y, in rows] == [True] * 6
         assert (mco.sigmoid(ms.Tensor(x)).asnumpy() == expected).all()
     """)
 

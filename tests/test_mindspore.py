@@ -1,12 +1,13 @@
 """The functions and cells, in both modes."""
 
 import doctest
+import sys
 
 import mindspore as ms
 import numpy as np
 import pytest
 from networks import Graph, arrays
-from support import FLOATS, assert_golden, cases_of, noise, run_python, write_operator
+from support import FLOATS, assert_golden, cases_of, noise, run_process, run_python, write_operator
 
 import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
@@ -81,13 +82,19 @@ def test_dynamic_rank(mode):
 
 
 @pytest.mark.parametrize("capture_mode", ["ast", "bytecode", "trace"])
-def test_jit(capture_mode):
-    @ms.jit(capture_mode=capture_mode)
-    def best(x):
-        return mco.topk(mco.sigmoid(x), 3)[0]
+def test_jit(capture_mode, tmp_path):
+    """In a script of its own, since a trace reads the source of every caller."""
+    (tmp_path / "script.py").write_text(f"""if True:
+        import mindspore as ms, ms_custom_ops as mco, ms_custom_ops.numpy as mnp, support
 
-    for x in (X, -X):
-        np.testing.assert_array_equal(best(ms.Tensor(x)).asnumpy(), mnp.topk(mnp.sigmoid(x), 3)[0])
+        @ms.jit(capture_mode={capture_mode!r})
+        def best(x):
+            return mco.topk(mco.sigmoid(x), 3)[0]
+
+        for x in support.noise((2, 6, 70)):
+            assert (best(ms.Tensor(x)).asnumpy() == mnp.topk(mnp.sigmoid(x), 3)[0]).all()
+    """)
+    run_process(sys.executable, "script.py")
 
 
 def test_views_and_integers(mode):

@@ -122,7 +122,7 @@ def test_without_cann_it_says_where_it_looked(tmp_path):
 STAND_IN_CMAKE = """#!/bin/sh
 echo "$@" >> calls
 [ "$4" = package ] || exit 0
-echo 'p=${1#*=}/vendors/ms_custom_ops/op_api; mkdir -p $p/lib; touch $p/lib/libcust_opapi.so' > $2/custom_opp_x.run
+echo 'p=${2#*=}/vendors/ms_custom_ops/op_api; mkdir -p $p/lib; touch $p/lib/libcust_opapi.so' > $2/custom_opp_x.run
 """
 
 

@@ -52,6 +52,6 @@ struct TilingDeclarations {
   }                                                                      \
   ;
 
-#define REGISTER_TILING_DATA_CLASS(Operator, Name) \
-  inline const bool mco_tiling_of_##Operator =     \
+#define REGISTER_TILING_DATA_CLASS(Operator, Name)  \
+  inline const bool mco_tiling_data_of_##Operator = \
       mco::TilingDeclarations::All().struct_of_operator.emplace(#Operator, #Name).second;

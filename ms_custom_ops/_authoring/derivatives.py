@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ms_custom_ops._authoring.expression import COMPARISONS, Formula, Graph, Node, in_order
 
 
@@ -37,7 +39,7 @@ def _shares(graph: Graph, node: Node, g: Node) -> list[Node | None]:
     if action in ("minimum", "maximum"):  # a tie goes to the first
         first = f("<=" if action == "minimum" else ">=", a, b)
         return [f("where", first, g, 0), f("where", first, 0, g)]
-    rules = {
+    rules: dict[str, Callable[[], list[Node | None]]] = {
         "+": lambda: [g, g],
         "-": lambda: [g, f("neg", g)],
         "*": lambda: [f("*", g, b), f("*", g, a)],

@@ -78,7 +78,7 @@ def _parameters(arguments: ast.arguments) -> tuple[list[str], list[Attribute]]:
         if type_ in ("float", "int", "bool"):
             attribute = Attribute(parameter.arg, type_, None)
             try:
-                value = default and attribute_value("elementwise", attribute, ast.literal_eval(default))
+                value = attribute_value("elementwise", attribute, ast.literal_eval(default)) if default else None
             except ValueError:
                 raise ValueError(f"elementwise: the default of {parameter.arg} must be a literal {type_}") from None
             attributes.append(Attribute(parameter.arg, type_, value))

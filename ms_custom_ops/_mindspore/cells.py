@@ -1,7 +1,7 @@
 """The operators as cells.
 
 A cell holds only plain values, and finds its primitive when it is compiled. So it can be copied and pickled, and the
-names of its class and its attributes are a stored format.
+names of this module, its class and its attributes are a stored format.
 """
 
 from __future__ import annotations
@@ -49,8 +49,6 @@ class _OperatorCell(nn.Cell):
 class TopK(_OperatorCell):
     """`topk` as a cell, which is called with x and k."""
 
-    __module__ = "ms_custom_ops"
-
     def __init__(
         self, dim: int | None = -1, largest: bool = True, sorted: bool = True, backend: str | None = None
     ) -> None:
@@ -68,8 +66,6 @@ class TopK(_OperatorCell):
 class Sigmoid(_OperatorCell):
     """`sigmoid` as a cell."""
 
-    __module__ = "ms_custom_ops"
-
     def construct(self, x: ms.Tensor) -> ms.Tensor:
         return apply(SIGMOID, self.backend, x)
 
@@ -79,8 +75,6 @@ class Sigmoid(_OperatorCell):
 
 class FusedSiLU(_OperatorCell):
     """`fused_silu` as a cell, which is called with x and residual."""
-
-    __module__ = "ms_custom_ops"
 
     def construct(self, x: ms.Tensor, residual: ms.Tensor) -> ms.Tensor:
         return apply(FUSED_SILU, self.backend, x, residual)
@@ -92,8 +86,6 @@ class FusedSiLU(_OperatorCell):
 class SwiGLU(_OperatorCell):
     """`swiglu` as a cell, which is called with gate and up."""
 
-    __module__ = "ms_custom_ops"
-
     def construct(self, gate: ms.Tensor, up: ms.Tensor) -> ms.Tensor:
         return apply(SWIGLU, self.backend, gate, up)
 
@@ -103,8 +95,6 @@ class SwiGLU(_OperatorCell):
 
 class AddRMSNorm(_OperatorCell):
     """`add_rms_norm` as a cell, which is called with x, residual and weight."""
-
-    __module__ = "ms_custom_ops"
 
     def __init__(self, eps: float = 1e-6, backend: str | None = None) -> None:
         super().__init__(backend)
@@ -119,8 +109,6 @@ class AddRMSNorm(_OperatorCell):
 
 class _LoadedCell(_OperatorCell):
     """What Operator.cell returns. It is called with the operator's inputs."""
-
-    __module__ = "ms_custom_ops"
 
     def __init__(self, operator: Any, attributes: Mapping[str, Any], backend: str | None) -> None:
         super().__init__(backend)

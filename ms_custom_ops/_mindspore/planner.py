@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 from ms_custom_ops._implementation import BY_KEY
 from ms_custom_ops._mindspore import eager, primitives
 from ms_custom_ops._mindspore.arguments import Call, Variable, checked_call, from_abstract, from_value
+from ms_custom_ops._mindspore.gradients import Backward, Forms
 from ms_custom_ops._spec import SIZE
 from ms_custom_ops._spec.arguments import attribute_values, bind
-from ms_custom_ops._spec.model import Scalar, Shape
-
-Forms = tuple[tuple[Shape, Any], ...]  # shapes and dtypes
+from ms_custom_ops._spec.model import Scalar
 
 
 class Plan(NamedTuple):
@@ -24,20 +23,10 @@ class Plan(NamedTuple):
     results: Forms  # only for pyfunc, whose primitive returns other ones
 
 
-class Backward(NamedTuple):
-    refusal: str  # why there is no gradient
-    backend: str
-    tensor_places: tuple[int, ...]  # among the primitive's operands
-    forms: Forms  # of the tensors among the values, for pyfunc
-    attributes: tuple[Scalar, ...]
-    steps: tuple[tuple[str, tuple[Any, ...]], ...]  # as in the spec, but with keys for operators
-    results: tuple[int, ...]  # the place of each operand's gradient, or -1 for zeros
-
-
 class Planner:
     direct_backend = staticmethod(eager.direct_backend)
 
-    def __init__(self, make_bprop: Callable[[Any, int], Callable[..., Any]]) -> None:
+    def __init__(self, make_bprop: Callable[[Backward], Callable[..., Any]]) -> None:
         self._make_bprop = make_bprop
         self._serial_numbers = itertools.count()
         self._kernel_primitive = functools.lru_cache(1024)(self._new_kernel_primitive)
@@ -69,8 +58,8 @@ class Planner:
         spec = BY_KEY[key].spec
         places = spec.tensor_places
         attributes = attribute_values(spec, arguments[len(spec.inputs) :])
-        is_float = all(str(getattr(arguments[at], "dtype", "")).lower().find("float") >= 0 for at in places[:1])
-        bprop = self._make_bprop(tuple(_backward(key, backend, attributes, is_float, places, ())), len(places))
+        is_float = any("float" in str(getattr(arguments[at], "dtype", "")).lower() for at in places)
+        bprop = self._make_bprop(Backward(key, is_float, places, backend, attributes))
         scalars = [None if at in places else each for at, each in enumerate(arguments)]
         return eager.Recorded(key, backend, scalars, bprop)(*(arguments[at] for at in places))
 
@@ -106,8 +95,9 @@ class Planner:
 
     def _bprop(self, call: Call, operands: tuple[int, ...], forms: Forms) -> Callable[..., Any]:
         is_float = primitives.is_differentiable(call)
-        backward = _backward(call.implementation.key, call.backend, call.attributes, is_float, operands, forms)
-        return self._make_bprop(tuple(backward), len(operands))
+        return self._make_bprop(
+            Backward(call.implementation.key, is_float, operands, call.backend, call.attributes, forms)
+        )
 
     def _told_apart(self, primitive: Any) -> Any:
         """Primitives with equal attributes would share one bprop."""
@@ -132,20 +122,3 @@ def _operand(call: Call, at: int) -> tuple[str, int, Scalar]:
     if not isinstance(value, Variable):
         return "constant size", at, value
     return "size" if call.implementation.spec.inputs[at].type == SIZE else "tensor", at, 0
-
-
-def _backward(
-    key: str, backend: str, attributes: tuple[Scalar, ...], is_float: bool, operands: tuple[int, ...], forms: Forms
-) -> Backward:
-    """`operands` says which of the inputs and attributes the primitive takes."""
-    spec = BY_KEY[key].spec
-    if not is_float:
-        return Backward("", backend, (), (), (), (), (-1,) * len(operands))
-    if spec.gradient is None:
-        refusal = f"{spec.name} cannot be differentiated: its op.yaml has no gradient"
-        return Backward(refusal, backend, (), (), (), (), ())
-    keys = {name: operator.key for name, operator in BY_KEY[key].gradient_operators.items()}
-    steps = tuple((keys.get(action, action), places) for action, places in spec.gradient.steps)
-    names = [each.name for each in spec.inputs] + [each.name for each in spec.attributes]
-    results = tuple(spec.gradient.results.get(names[at], -1) for at in operands)
-    return Backward("", backend, tuple(map(operands.index, spec.tensor_places)), forms, attributes, steps, results)

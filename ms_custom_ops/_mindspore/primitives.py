@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
 import functools
-import os
-import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +18,7 @@ from ms_custom_ops._ascend.package import build_command, require_package
 from ms_custom_ops._dtypes import DTYPES, numpy_dtype, round_to, widen_bfloat16
 from ms_custom_ops._library import make_request
 from ms_custom_ops._mindspore.arguments import Call, Variable
+from ms_custom_ops._mindspore.scratch import scratch_folder
 from ms_custom_ops._spec import SIZE
 from ms_custom_ops._spec.arguments import attribute_words
 from ms_custom_ops._spec.model import Shape
@@ -132,7 +130,7 @@ def golden_primitive(call: Call, shapes: tuple[Shape, ...], bprop: Callable[...,
 
 
 def is_differentiable(call: Call) -> bool:
-    return DTYPES[call.dtype.partition("+")[0]].is_float
+    return any(DTYPES[each.dtype(call.dtype)].is_float for each in call.implementation.spec.inputs)
 
 
 def _tensor_types(names: list[str]) -> Any:
@@ -146,8 +144,6 @@ def _one_or_all(items: list[Any]) -> Any:
 @functools.cache
 def _without_colon(path: Path) -> Path:
     """MindSpore cuts "library:function" at the first colon."""
-    folder, owner = tempfile.mkdtemp(prefix="ms_custom_ops-"), os.getpid()
-    atexit.register(lambda: owner == os.getpid() and shutil.rmtree(folder, ignore_errors=True))
-    link = Path(folder, path.name)
+    link = Path(tempfile.mkdtemp(dir=scratch_folder()), path.name)
     link.symlink_to(path)
     return link

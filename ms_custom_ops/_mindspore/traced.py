@@ -6,13 +6,13 @@ Everything that it cannot read is behind a _Hook. The loops are over constants, 
 from __future__ import annotations
 
 import functools
-import linecache
 from collections.abc import Callable
 from typing import Any
 
 import mindspore as ms
 from mindspore import ops
 
+from ms_custom_ops._mindspore.gradients import make_bprop
 from ms_custom_ops._mindspore.planner import Planner, arrange
 
 
@@ -92,92 +92,7 @@ def _empty(forms: Any) -> Any:
     return tensors
 
 
-def _make_bprop(backward: Any, operand_count: int) -> Callable[..., Any]:
-    """`backward` is a planner.Backward, as a plain tuple."""
-    return _bprop_maker(operand_count)(backward)
-
-
-@functools.cache
-def _bprop_maker(operand_count: int) -> Any:
-    """MindSpore reads a bprop's source, and counts its parameters, so *operands will not do."""
-    operands = "".join(f"operand{at}, " for at in range(operand_count))
-    source = (
-        "def make(backward):\n"
-        f"    def bprop({operands}out, dout):\n"
-        f"        return _gradients(backward, ({operands}), _as_tuple(out), _as_tuple(dout))\n"
-        "    return bprop\n"
-    )
-    file_name, names = f"<bprop of {operand_count} operands>", dict[str, Any]()
-    linecache.cache[file_name] = (len(source), None, source.splitlines(True), file_name)
-    exec(compile(source, file_name, "exec"), globals(), names)
-    return names["make"]
-
-
-def _gradients(backward: Any, operands: Any, outputs: Any, incoming: Any) -> Any:
-    refusal, backend, tensor_places, forms, attributes, steps, results = backward
-    if refusal:
-        raise RuntimeError(refusal)
-    values: tuple[Any, ...] = ()
-    for at in tensor_places:
-        values += (operands[at],)
-    values += outputs + incoming
-    if len(forms) > 0:
-        values = _restored(values, forms)
-    values += attributes
-    for action, places in steps:
-        values += (_step(action, places, values, backend),)
-    gradients: tuple[Any, ...] = ()
-    for operand, place in zip(operands, results):
-        gradients += (_zeros_like(operand) if place < 0 else _cast_like(values[place], operand),)
-    return gradients
-
-
-def _step(action: str, places: Any, values: Any, backend: str) -> Any:
-    if action == "=":
-        return places[0]
-    operands: tuple[Any, ...] = ()
-    for at in places:
-        operands += (values[at],)
-    if action == "+":
-        return operands[0] + operands[1]
-    if action == "-":
-        return operands[0] - operands[1]
-    if action == "*":
-        return operands[0] * operands[1]
-    if action == "/":
-        return operands[0] / operands[1]
-    if action == "[]":
-        return operands[0][operands[1]]
-    if action == "scatter":
-        return _scatter(*operands)
-    if action == "sum_to":
-        return _sum_to(*operands)
-    return apply(action, backend, *operands)
-
-
-def _scatter(like: ms.Tensor, dim: int, indices: ms.Tensor, updates: ms.Tensor) -> ms.Tensor:
-    """Zeros, with `updates` at `indices`. MindSpore's scatter has no bfloat16 and no 0-d tensors."""
-    if updates.dtype == ms.bfloat16:
-        return ops.cast(_scatter(ops.cast(like, ms.float32), dim, indices, ops.cast(updates, ms.float32)), ms.bfloat16)
-    if ops.isconstant(like.ndim) and like.ndim == 0:
-        return updates.sum()
-    return ops.tensor_scatter_elements(ops.zeros_like(like), indices, updates, dim)
-
-
-def _sum_to(like: ms.Tensor, terms: ms.Tensor) -> ms.Tensor:
-    """Sums over the leading dimensions that `like` lacks."""
-    return ops.reshape(ops.sum(ops.reshape(ops.cast(terms, ms.float32), (-1, ops.size(like))), 0), ops.shape(like))
-
-
-def _zeros_like(operand: Any) -> Any:
-    return ops.zeros_like(operand) if isinstance(operand, ms.Tensor) else 0
-
-
-def _cast_like(tensor: ms.Tensor, like: ms.Tensor) -> ms.Tensor:
-    return tensor if tensor.dtype == like.dtype else ops.cast(tensor, like.dtype)
-
-
-_planner = Planner(_make_bprop)
+_planner = Planner(functools.partial(make_bprop, apply))
 _direct_backend = _Hook("DirectBackend", lambda _: "", _planner.direct_backend)
 _run_directly = _Hook("RunDirectly", lambda *_: False, _planner.run_directly)
 _plan = _Hook("PlanCall", _planner.plan_in_graph, _planner.plan_in_python)

@@ -33,9 +33,9 @@ def smaller(case: Case) -> Iterator[Case]:
     """With one size or one whole number reduced, the boldest first."""
     for old in sorted(sizes_of(case), reverse=True):
         yield from (resized(case, old, new) for new in _below(old))
-    for name, old in case.values.items():
-        if type(old) is int:
-            yield from (Case(case.shapes, {**case.values, name: new}) for new in _below(old))
+    for name, value in case.values.items():
+        if type(value) is int:
+            yield from (Case(case.shapes, {**case.values, name: new}) for new in _below(value))
 
 
 def _below(size: int) -> list[int]:
