@@ -94,7 +94,7 @@ def test_every_survivor_is_accounted_for(tmp_path, monkeypatch, capfd):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             survivors += [] if any(run() for run in runs) else [mutants[mutant]]
-    print(f"{len(reaching)} mutants, of which {len(survivors)} survive")
+    print(f"{len(reaching)} mutants, of which {len(survivors)} survive", *survivors, sep="\n")
     reasons = yaml.safe_load((ROOT / "tests/surviving_mutants.yaml").read_text())
     assert len(reaching) > 100
     assert sorted(survivors) == sorted(itertools.chain(*reasons.values()))

@@ -46,7 +46,7 @@ Buffer& Memory::Add(std::string name, Role role, size_t bytes, const void* conte
   // Vector loops may touch a little past their operand in the Unified Buffer. A tensor ends close to a gap.
   const size_t room =
       role == Role::kUnified ? bytes + kDeviceAlignment : RoundUp(bytes + padding_bytes_, kDeviceAlignment);
-  const size_t mapped = RoundUp(room, kPageBytes);
+  const size_t mapped = RoundUp(room + (room == 0), kPageBytes);  // emulators refuse an empty range
   uint8_t* const pages = base_ + used_bytes_ + kGapBytes;
   uint8_t* const data = pages + mapped - room;
   used_bytes_ += mapped + 2 * kGapBytes;

@@ -16,7 +16,7 @@ class Pages {
     void* const mapping = mmap(nullptr, size_ + 2 * guard_bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping != MAP_FAILED) {
       data_ = static_cast<uint8_t*>(mapping) + guard_bytes_;
-      if (size_ >= bytes && mprotect(data_, size_, PROT_READ | PROT_WRITE) == 0) return;
+      if (bytes == 0 || (size_ >= bytes && mprotect(data_, size_, PROT_READ | PROT_WRITE) == 0)) return;
       munmap(mapping, size_ + 2 * guard_bytes_);
     }
     throw Error(Fault::kMemory, "cannot allocate " + std::to_string(bytes) + " bytes of working memory");

@@ -35,6 +35,11 @@ class _Hook(ops.PrimitiveWithInfer):
 
 def apply(key: str, backend: str | None, *arguments: Any) -> Any:
     """Calls an operator on its inputs and then its attributes."""
+
+    # A nested function also keeps amp's level O1 from rewriting this one, which it would get wrong.
+    def as_tuple(outputs: Any) -> Any:
+        return outputs if isinstance(outputs, tuple) else (outputs,)
+
     direct = _direct_backend(backend)
     if direct:
         return _run_directly(key, direct, arguments)
@@ -53,7 +58,7 @@ def apply(key: str, backend: str | None, *arguments: Any) -> Any:
             tensors += (_carrier(arguments[at]),)
     if len(results) == 0:
         return primitive(*tensors)
-    outputs = _restored(_as_tuple(primitive(*tensors)), results) if len(operands) > 0 else _empty(results)
+    outputs = _restored(as_tuple(primitive(*tensors)), results) if len(operands) > 0 else _empty(results)
     return outputs[0] if len(outputs) == 1 else outputs
 
 
@@ -71,10 +76,6 @@ def _carrier(size: Any) -> ms.Tensor:
     count = int(size.reshape(())) if isinstance(size, ms.Tensor) else size
     negative = -count * (count // 2**62)  # min() would be left to the Python interpreter, and lose its type
     return ops.zeros((count - negative, -negative), ms.int8)
-
-
-def _as_tuple(outputs: Any) -> Any:
-    return outputs if isinstance(outputs, tuple) else (outputs,)
 
 
 def _restored(tensors: Any, forms: Any) -> Any:
