@@ -83,6 +83,15 @@ def test_target(target, tmp_path, monkeypatch):
             assert name != "sigmoid" or (arrays[0][call[0] == 0] == 0.5).all()
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64" or BEST == "avx512", reason="it is run above, or cannot be built")
+def test_avx512_at_least_compiles(monkeypatch):
+    monkeypatch.setenv("CXX", "g++ -Wall -Wextra -Werror")
+    recipes = [
+        operator_recipe(builtin(name).spec, dtype, "cpu", isa.INSTRUCTION_SETS[0]) for name, dtype in SAMPLE[1::2]
+    ]
+    assert all(each.is_file() for each in build(recipes, Cache(Path(os.environ["MS_CUSTOM_OPS_CACHE"], BEST))))
+
+
 def write_call(file, name, dtype, arguments):
     """Returns arrays for the results."""
     spec = builtin(name).spec

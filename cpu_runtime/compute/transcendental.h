@@ -40,7 +40,7 @@ struct Ln : OnFloats {
     // 2 s = f - s f, which keeps the leading term exact.
     const Floats logarithm = MulAdd(n, Splat(0x1.62e4p-1f), f + MulAdd(s, series * z - f, n * 0x1.7f7d1cp-20f));
     const Floats special = x == 0 ? Splat(-__builtin_inff()) : x > 0 ? x : Splat(__builtin_nanf(""));
-    return (x > 0) & (x < __builtin_inff()) ? logarithm : special;
+    return ((x > 0) & (x < __builtin_inff())) ? logarithm : special;
   }
 };
 
@@ -56,7 +56,7 @@ struct Tanh : OnFloats {
     constexpr float kSeries[] = {21844.0f / 6081075, -1382.0f / 155925, 62.0f / 2835,
                                  -17.0f / 315,       2.0f / 15,         -1.0f / 3};
     const simd::Floats size = Magnitude(x), square = x * x, decay = Exp()(size * -2.0f);
-    simd::Floats sum = simd::Splat(-929569.0f / 638512875);
+    simd::Floats sum = simd::Splat(-929569.0f / 638512875.0f);
 #pragma GCC unroll 8
     for (const float term : kSeries) sum = simd::MulAdd(sum, square, simd::Splat(term));
     const simd::Floats result = size < 0.5f ? simd::MulAdd(sum * square, size, size) : (1.0f - decay) / (1.0f + decay);

@@ -6,8 +6,8 @@
 namespace mco::simd::generic {
 
 MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return a * b + c; }
-MCO_INLINE Floats Max(Floats a, Floats b) { return (a > b) | (a != a) ? a : b; }
-MCO_INLINE Floats Min(Floats a, Floats b) { return (a < b) | (a != a) ? a : b; }
+MCO_INLINE Floats Max(Floats a, Floats b) { return ((a > b) | (a != a)) ? a : b; }
+MCO_INLINE Floats Min(Floats a, Floats b) { return ((a < b) | (a != a)) ? a : b; }
 MCO_INLINE Doubles Higher(Doubles a, Doubles b) { return a > b ? a : b; }
 MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return a < b ? a : b; }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return x < low ? low : (x > high ? high : x); }
