@@ -1,6 +1,5 @@
 // sum = x + residual, and y = sum / sqrt(mean(sum^2) + eps) * weight, along the last dimension.
 // A row is passed over twice. One that fits in a tile is still there the second time.
-#include "common/chain.h"
 #include "common/tiles.h"
 #include "rms_norm/tiling.h"
 

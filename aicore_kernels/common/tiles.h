@@ -4,6 +4,7 @@
 //   const uint32_t tile_length = ShareOutUb(pipe, tiling.ub_bytes, x, y, work);
 #pragma once
 
+#include "common/chain.h"
 #include "common/tile_reader.h"
 #include "common/tile_writer.h"
 

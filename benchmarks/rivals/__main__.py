@@ -20,7 +20,7 @@ def main() -> int:
     parser.add_argument("--out", type=Path, default=Path("build/benchmark"), help="the folder for the results")
     parser.add_argument("--only", default="", metavar="TEXT", help="only cases whose group or label has this text")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--rounds", type=int, default=5, help="how many turns each contestant gets")
+    parser.add_argument("--rounds", type=int, default=3, help="how many turns each contestant gets")
     parser.add_argument("--avx2", action="store_true", help="hold every contestant that allows it to AVX2")
     arguments = parser.parse_args()
     if arguments.threads < 1 or arguments.rounds < 1:
@@ -34,6 +34,7 @@ def main() -> int:
     except ModuleNotFoundError as error:
         parser.exit(1, f"{error.name} is not installed: run `make benchmark`, or pip install '.[benchmark]'\n")
 
+    arguments.out.mkdir(parents=True, exist_ok=True)
     chosen = [case for case in cases.CASES if arguments.only in f"{case.group} {case.label}"]
     if not chosen:
         parser.error(f"no case matches {arguments.only!r}")

@@ -105,5 +105,5 @@ CASES = [
     Case("tenfold", "topk", (40960, 256), k=8),
     Case("tenfold", "topk", (320, 151936), k=50),
     Case("tenfold", "topk", (1, 10000000), k=100),
-    Case("tenfold", "sigmoid", (40960, 11008), "float16"),
+    Case("tenfold", "sigmoid", (1280, 11008), "float16"),
 ]

@@ -27,7 +27,6 @@ CHARTED_GROUPS = ("topk", "elementwise")
 def write(results: Sequence[Result], threads: int, rounds: int, folder: Path) -> str:
     """Returns the table."""
     machine = _machine(threads, rounds)
-    folder.mkdir(parents=True, exist_ok=True)
     rows = [
         {
             **dataclasses.asdict(result.case),
