@@ -14,6 +14,7 @@ from ms_custom_ops._backends import choose_backend, require_backend
 from ms_custom_ops._dtypes import name_of, numpy_dtype, round_to
 from ms_custom_ops._implementation import BY_KEY, Implementation, builtin, settings
 from ms_custom_ops._library import Library, make_request
+from ms_custom_ops._paths import OPERATORS
 from ms_custom_ops._spec import SIZE, Spec
 from ms_custom_ops._spec.arguments import attribute_values, carrier_shape, size_value, template_dtype
 from ms_custom_ops._spec.model import Scalar, Shape
@@ -35,6 +36,7 @@ class ArrayFunction:
         self._implementation = implementation
         self._spec = implementation.spec
         self._tensor_places = self._spec.tensor_places
+        self._keeps_in_step = self._spec.folder.parent == OPERATORS and self._spec.hosts[0].stem == "elementwise"
         self._plans: dict[Hashable, _Plan] = {}
 
     def __call__(self, arguments: Sequence[Any], out: Any, backend: str | None) -> Any:
@@ -73,7 +75,8 @@ class ArrayFunction:
         )
         plan = _Plan(library, request, tuple(zip(library.output_shapes(request), output_dtypes)))
         # Only where the key says it all: not for an input that had to be converted, nor for -0.0, which equals 0.0.
-        if all(a is b for a, b in zip(inputs, arguments)) and not any(type(a) is float and a == 0 for a in attributes):
+        is_as_given = all(a is b or (type(a) is int and isinstance(b, np.integer)) for a, b in zip(inputs, arguments))
+        if is_as_given and not any(type(a) is float and a == 0 for a in attributes):
             if len(self._plans) >= _MOST_PLANS:
                 self._plans.clear()
             self._plans[tuple(key)] = plan
@@ -91,9 +94,8 @@ class ArrayFunction:
             plan.library.run(plan.request, addresses + [result.ctypes.data for result in results])
             return results
         results = _checked_out(self._spec, out, plan.outputs)
-        # A kernel may write anywhere in an output before it has read all of an input.
         targets = [
-            result if _is_plain(result) and not _overlaps(result, sources) else np.empty(*output)
+            result if _is_plain(result) and not self._endangers(result, sources) else np.empty(*output)
             for result, output in zip(results, plan.outputs)
         ]
         plan.library.run(plan.request, addresses + [target.ctypes.data for target in targets])
@@ -101,6 +103,14 @@ class ArrayFunction:
             if result is not target:
                 _assign(result, target)
         return results
+
+    def _endangers(self, result: np.ndarray, sources: Sequence[np.ndarray]) -> bool:
+        """A kernel may write anywhere in an output before it has read an input. Our elementwise ones keep in step."""
+        return any(
+            np.may_share_memory(result, source)
+            and not (self._keeps_in_step and result.ctypes.data == source.ctypes.data)
+            for source in sources
+        )
 
     def _run_golden(
         self, inputs: Sequence[Any], attributes: Sequence[Scalar], dtypes: Sequence[np.dtype], out: Any
@@ -161,10 +171,6 @@ def _out_name(spec: Spec, at: int) -> str:
 def _is_plain(array: np.ndarray) -> bool:
     flags = array.flags
     return flags.c_contiguous and flags.aligned and array.dtype.isnative
-
-
-def _overlaps(array: np.ndarray, others: Sequence[np.ndarray]) -> bool:
-    return any(np.may_share_memory(array, other) for other in others)
 
 
 def _assign(target: np.ndarray, values: np.ndarray) -> None:

@@ -14,9 +14,14 @@ PUBLIC = ("AscendC", "ge", "gert", "ops", "platform_ascendc")
 INTERNAL = re.compile(r"Data|Mco.*|View|Named|SlotOf|Take|Here|[A-Z]")
 INTRODUCTION = """# The Ascend C that runs here
 
-`scripts/api_page.py` writes this page from the sources. All of it works on `cpu` and `checked`, with the vendor's
-signatures. Vector calls have the count form and the mask form. Any other name fails to compile, with an error that
-names it. That includes the cube and communication APIs.
+`scripts/api_page.py` writes this page from the sources. All of it works on `cpu` and `checked`. Vector calls have the
+count form and the mask form. A few overloads are missing: `Compare` into the mask register, the in-place `AllocTensor`
+and `DeQue`, and `EnQue` with positions. A name that is not here, such as one of the cube or communication APIs, fails
+to compile with an error that names it.
+
+Besides the tables there are the compiler's `pipe_barrier`, `set_flag`, `wait_flag`, `event_t`, `get_block_idx`,
+`get_block_num`, `get_imm`, `copy_gm_to_ubuf`, `min`, `max` and `sqrt`, and `QuePosition`, `int4b_t`, `g_coreType`,
+`ONE_BLK_SIZE`, `TOTAL_UB_SIZE` and `MASK_PLACEHOLDER`.
 
 `mco.load` refuses a project with `DYNAMIC` inputs, or with string or list attributes. An `OPTIONAL` input has to be
 given. Tiling data is limited to 2048 bytes, and a tensor to 32 dimensions.

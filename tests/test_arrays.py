@@ -1,6 +1,7 @@
 """ms_custom_ops.numpy: layouts, `out`, refusals, threads and processes."""
 
 import doctest
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -57,6 +58,16 @@ def test_out_may_overlap_an_input(shift, backend):
     )
 
 
+def test_in_place_takes_no_memory():
+    x = noise((1 << 20,))
+    expected = mnp.fused_silu(x, x)
+    tracemalloc.start()
+    mnp.fused_silu(x, x, out=x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes / 10 and (x == expected).all()
+
+
 @pytest.mark.parametrize("k", [2, np.int8(2), np.uint64(2), np.array(2, np.int32), np.array([[2]])])
 def test_forms_of_k(k):
     assert mnp.topk(X, k)[0].shape == (6, 2)
@@ -75,7 +86,7 @@ def test_forms_of_k(k):
         (lambda **o: mnp.topk(X, 1, dim=2, **o), ValueError, "dim = 2 is out of range"),
         (lambda **o: mnp.topk(X, 1, largest=1, **o), TypeError, "largest must be True or False"),
         (lambda **o: mnp.topk(np.broadcast_to(X[0, 0], 2**31), 1, **o), ValueError, "int32 indices cannot count"),
-        (lambda **o: mnp.sigmoid(X.astype(float), **o), TypeError, r"dtype float64.*x\.astype\(float32\)"),
+        (lambda **o: mnp.sigmoid(X.astype(float), **o), TypeError, r"dtype float64.*x\.astype\('float32'\)"),
         (lambda **o: mnp.sigmoid([1.0], **o), TypeError, "x must be a numpy array"),
         (lambda **o: mnp.fused_silu(X, X[0], **o), ValueError, "no broadcasting"),
         (lambda **o: mnp.swiglu(X, X.astype("f2"), **o), TypeError, "up has dtype float16, but must be float32"),

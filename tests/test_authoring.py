@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import noise, run_cli, run_process, write_operator
+from support import edit, noise, run_cli, run_process, write_operator
 
 import ms_custom_ops as mco
 from ms_custom_ops._authoring.folders import TEMPLATE_NAMES, formula_files, write_folder
@@ -98,6 +98,16 @@ def test_random_formulas_reuse_no_live_tensor(seed, tmp_path):
     )
     for each in (folder, folder / "mixed_grad"):
         run_cli("check", each, "--dtype", "float32", "--shape", "999", "--values", "random", "--backend", "checked")
+
+
+def test_a_branch_that_is_not_taken_may_overflow(tmp_path):
+    folder = from_formula(tmp_path / "softplus", "where(x > 20, x, log(1 + exp(x)))")
+    assert mco.load(folder / "softplus_grad").numpy(*np.float32([[0, 89], [1, 1]])).tolist() == [0.5, 1]
+
+
+def test_a_formula_is_checked_on_large_inputs_too(tmp_path):
+    edit(from_formula(tmp_path / "capped", "minimum(x, 50)") / "kernel.cpp", "50.0f", "49.0f")
+    run_cli("check", "capped", "--dtype", "float32", "--shape", "999", "--backend", "checked", status=1)
 
 
 def test_shared_terms_are_computed_once_and_inputs_come_in_order():

@@ -62,6 +62,17 @@ def test_sigmoid_fails_without_its_newton_steps(tmp_path, dtype):
     assert "ULP, and the limit is" in done.stdout
 
 
+def test_a_crash_in_host_code_is_a_finding(tmp_path):
+    folder = write_operator(tmp_path / "add")
+    edit(
+        folder / "host.cpp",
+        "return host::PlanElements",
+        "context->SetBlockDim(*context->GetAttrs()->GetInt(0));\nreturn host::PlanElements",
+    )
+    done = run_cli("check", folder, "--dtype", "float32", "--shape", "8", "--backend", "checked", status=1)
+    assert "crash: TilingFunc ends with" in done.stdout
+
+
 def test_undocumented_behaviour_is_a_warning(tmp_path):
     operator = mco.load(write_operator(tmp_path / "ordered", "sort"))
     with pytest.warns(RuntimeWarning, match=r"records\.h:\d+: warning: Sort got NaN"):

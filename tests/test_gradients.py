@@ -89,6 +89,31 @@ def test_second_order(name, mode):
     np.testing.assert_allclose(arrays(gradients), expected, rtol=1e-4, atol=1e-5)
 
 
+def test_topk_in_forward_mode_and_to_the_second_order(mode):
+    def values(x):
+        return mco.topk(x, 2)[0]
+
+    def cubes(x):
+        return (values(x) ** 3).sum()
+
+    first = ms.grad(cubes)
+
+    def slope(x):
+        return first(x).sum()
+
+    x = ms.Tensor([[1, 5, 3, 2]], ms.float32)
+    assert ms.jvp(values, x, x * 2)[1].asnumpy().tolist() == [[10, 6]]
+    assert ms.grad(Graph(slope))(x).asnumpy().tolist() == [[0, 30, 18, 0]]
+
+
+def test_through_a_function_compiled_from_bytecode():
+    @ms.jit(capture_mode="bytecode")
+    def shifted(x):
+        return mco.sigmoid(x) + 1
+
+    assert ms.grad(shifted)(ms.Tensor([0.0])).asnumpy() == 0.25
+
+
 def test_both_tails_keep_their_accuracy(mode):
     x = np.array([-80, -30, 30, 80], np.float32)
     gradient = ms.grad(mco.Sigmoid())(ms.Tensor(x)).asnumpy()

@@ -85,7 +85,7 @@ def test_dynamic_rank(mode):
 def test_jit(capture_mode, tmp_path):
     """In a script of its own, since a trace reads the source of every caller."""
     (tmp_path / "script.py").write_text(f"""if True:
-        import mindspore as ms, ms_custom_ops as mco, ms_custom_ops.numpy as mnp, support
+        import os, mindspore as ms, ms_custom_ops as mco, ms_custom_ops.numpy as mnp, support
 
         @ms.jit(capture_mode={capture_mode!r})
         def best(x):
@@ -93,8 +93,31 @@ def test_jit(capture_mode, tmp_path):
 
         for x in support.noise((2, 6, 70)):
             assert (best(ms.Tensor(x)).asnumpy() == mnp.topk(mnp.sigmoid(x), 3)[0]).all()
+
+        @ms.jit(capture_mode={capture_mode!r})
+        def first(x, k):
+            return mco.topk(x, k)[0]
+
+        try:
+            assert [first(ms.Tensor(x), ms.Tensor(k)).shape for k in (1, 3)] == [(6, 1), (6, 3)]
+        except TypeError as error:
+            assert {capture_mode!r} == "trace" and "would freeze" in str(error)
+            os._exit(0)  # MindSpore does not recover from an error inside a trace
     """)
     run_process(sys.executable, "script.py")
+
+
+def test_to_float_and_hooks_come_before_the_checks(mode):
+    x = ms.Tensor(X)
+    assert mco.Sigmoid().to_float(ms.float16)(x).dtype == ms.float16
+    assert mco.FusedSiLU().to_float(ms.float16)(x, x.half()).dtype == ms.float16
+
+    def narrow(cell, inputs):
+        return (inputs[0].astype(ms.float32),)
+
+    cell = mco.Sigmoid()
+    cell.register_forward_pre_hook(narrow)
+    np.testing.assert_array_equal(cell(x.astype(ms.float64)).asnumpy(), mnp.sigmoid(X))
 
 
 def test_views_and_integers(mode):

@@ -65,6 +65,22 @@ def test_one_graph_serves_every_shape_and_k():
     assert len(graphs) == 1
 
 
+def test_sizes_that_depend_on_data():
+    with torch._dynamo.config.patch(capture_scalar_outputs=True, capture_dynamic_output_shape_ops=True):
+        both = torch.compile(
+            lambda x, k: (OPS.topk(x, k.item())[0], OPS.sigmoid(x[x > 0])), fullgraph=True, backend="eager"
+        )
+        assert [len(each) for each in both(torch.arange(-5.0, 30), torch.tensor(3))] == [3, 29]
+
+
+def test_a_result_may_be_changed_in_place():
+    x = torch.zeros(3, requires_grad=True)
+    OPS.fused_silu(x, x).mul_(2).sum().backward()
+    assert x.grad.tolist() == [3, 3, 3]
+    with pytest.raises(NotImplementedError, match="forward-mode"):
+        torch.func.jvp(OPS.sigmoid, (torch.zeros(2),), (torch.ones(2),))
+
+
 def test_schemas_and_refusals():
     assert str(OPS.topk.default._schema).endswith(
         "(Tensor x, SymInt k, int? dim=None, bool largest=True, bool sorted=True) -> (Tensor, Tensor)"

@@ -214,3 +214,15 @@ void DataCacheCleanAndInvalid([[maybe_unused]] const GlobalTensor<T>& tensor) {
 }
 
 }  // namespace AscendC
+
+// The compiler's own forms: an address in the Unified Buffer, and DataCopy with its parameters spelt out.
+inline uint8_t* get_imm(uint64_t offset) { return mco::CurrentBlock().ub + offset; }
+
+inline void copy_gm_to_ubuf(void* dst, const void* src, uint8_t, uint16_t count, uint16_t length, uint16_t source_gap,
+                            uint16_t target_gap, MCO_SITE) {
+  const uint32_t address = static_cast<uint8_t*>(dst) - get_imm(0);
+  AscendC::GlobalTensor<uint8_t> source;
+  source.SetGlobalBuffer(static_cast<uint8_t*>(const_cast<void*>(src)));
+  AscendC::DataCopy(AscendC::LocalTensor<uint8_t>(AscendC::TPosition::VECCALC, address, 0), source,
+                    AscendC::DataCopyParams(count, length, source_gap, target_gap), {}, site);
+}

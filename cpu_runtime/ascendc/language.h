@@ -93,6 +93,8 @@ constexpr uint32_t ONE_BLK_SIZE = 32;
 constexpr uint32_t ONE_REPEAT_BYTE_SIZE = 256;
 constexpr uint32_t TOTAL_UB_SIZE = (__CCE_AICORE__ == 220 ? 192 : 256) << 10;
 
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2, g_coreType = AIV;
+
 enum class TPosition : uint8_t { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC };
 using QuePosition = TPosition;
 

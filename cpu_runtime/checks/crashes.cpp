@@ -21,9 +21,12 @@ pthread_t catching_thread;
 std::map<uint32_t, sigjmp_buf*> landings;  // by block
 Crash last_crash;
 
+// The block, or a number of its own for host code.
+uint32_t Running() { return InsideBlock() ? CurrentBlock().index : UINT32_MAX; }
+
 void Handle(int signal, siginfo_t* details, void*) {
-  if (pthread_equal(pthread_self(), catching_thread) && InsideBlock()) {
-    if (const auto landing = landings.find(CurrentBlock().index); landing != landings.end()) {
+  if (pthread_equal(pthread_self(), catching_thread)) {
+    if (const auto landing = landings.find(Running()); landing != landings.end()) {
       last_crash = {signal, details->si_addr};
       siglongjmp(*landing->second, 1);
     }
@@ -52,7 +55,7 @@ CrashCatcher::~CrashCatcher() {
 
 std::optional<Crash> CrashCatcher::Run(FunctionRef work) {
   struct Landing {
-    uint32_t block = CurrentBlock().index;
+    uint32_t block = Running();
     sigjmp_buf place;
     Landing() { landings[block] = &place; }
     ~Landing() { landings.erase(block); }

@@ -10,6 +10,7 @@ namespace optiling {
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
   const int64_t* const words = context->GetAttrs()->GetInt(0);
+  if (words == nullptr) return ge::GRAPH_FAILED;
   std::memcpy(context->GetRawTilingData()->GetData(), words + 1, (MCO_ATTRIBUTE_COUNT - 1) * sizeof(*words));
   return context->SetBlockDim(static_cast<uint32_t>(words[0]));
 }

@@ -23,7 +23,11 @@ void Named(const Operator& op, Step step) {
   }
 }
 
-void RequireSuccess(ge::graphStatus status, const Call& call, const char* function) {
+template <typename Context>
+void RequireSuccess(ge::graphStatus (*code)(Context*), Context& context, const char* function) {
+  const Call& call = context.call();
+  ge::graphStatus status = ge::GRAPH_FAILED;
+  RunHostCode(function, [&] { status = code(&context); });
   if (status == ge::GRAPH_SUCCESS) return;
   throw Error(Fault::kArgument,
               call.refusal.empty() ? std::string(function) + " refused these arguments" : call.refusal);
@@ -55,7 +59,7 @@ Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const*
       if (const Tensor* input = call.InputOf(call.outputs[at])) call.outputs[at].shape = input->shape;
     }
     gert::InferShapeContext context(call);
-    RequireSuccess(op.infer_shape(&context), call, "InferShape");
+    RequireSuccess(op.infer_shape, context, "InferShape");
     for (const Tensor& output : call.outputs) {
       const Tensor* const input = call.InputOf(output);
       if (!input || input->bytes() == output.bytes()) continue;
@@ -68,7 +72,7 @@ Call InferCall(const Operator& op, const int* input_ranks, const int64_t* const*
 void TileCall(const Operator& op, Call& call, fe::PlatFormInfos platform, Tiling& tiling) {
   gert::TilingContext context(call, platform, tiling);
   fe::current_platform = platform;
-  RequireSuccess(op.tile(&context), call, "TilingFunc");
+  RequireSuccess(op.tile, context, "TilingFunc");
   if (tiling.data.GetDataSize() > tiling.data.GetCapacity()) {
     throw Error(Fault::kKernel, "the tiling data has " + std::to_string(tiling.data.GetDataSize()) +
                                     " bytes, and the limit is " + std::to_string(tiling.data.GetCapacity()));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "launch/error.h"
+#include "launch/function_ref.h"
 #include "launch/operator.h"
 
 namespace mco {
@@ -15,6 +16,9 @@ void RunCall(const Operator& op, Call& call, void* const* tensors);
 
 // Runs the operator's tiling function.
 void TileCall(const Operator& op, Call& call, fe::PlatFormInfos platform, Tiling& tiling);
+
+// Runs shape inference or tiling. Each backend defines it, and the checked one survives a crash.
+void RunHostCode(const char* name, FunctionRef code);
 
 // Tiles and runs a call whose outputs are not all empty. Each backend defines it.
 void Launch(const Operator& op, Call& call);

@@ -52,6 +52,15 @@ void RunBlock(const Operator& op, checks::Device& device, Buffer& ub, uint8_t* c
 
 }  // namespace
 
+void RunHostCode(const char* name, FunctionRef code) {
+  const std::lock_guard lock(*one_at_a_time);
+  const checks::CrashCatcher catcher;
+  if (const auto crash = checks::CrashCatcher::Run(code)) {
+    Report({}, Kind::kCrash, "Look for a divisor that is 0 for this shape, or a null pointer", "%s ends with '%s'",
+           name, crash->signal == SIGFPE ? "Integer division by zero" : strsignal(crash->signal));
+  }
+}
+
 void Launch(const Operator& op, Call& call) {
   const checks::Soc& soc = checks::FindSoc(op.soc);
   Tiling tiling;

@@ -22,6 +22,8 @@ thread_local std::unique_ptr<Pages> kept_workspace;
 
 }  // namespace
 
+void RunHostCode(const char*, FunctionRef code) { code(); }
+
 void Launch(const Operator& op, Call& call) {
   std::vector<uint8_t*> arguments;
   arguments.reserve(op.input_count + op.output_count + 2);

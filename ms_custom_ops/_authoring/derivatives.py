@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from ms_custom_ops._authoring.expression import COMPARISONS, Formula, Graph, Node, in_order
 
+_CHOICES = ("where", "minimum", "maximum")
+
 
 def gradient_formula(formula: Formula) -> Formula:
     """It takes the inputs and the result's gradient, and gives each input's gradient."""
@@ -21,13 +23,18 @@ def gradient_formula(formula: Formula) -> Formula:
 
 def adjoints(graph: Graph, result: Node, seed: Node) -> dict[Node, Node]:
     """`seed` times the result's derivative by each node that it depends on."""
-    found = {result: seed}
+    found, masked = {result: seed}, set[Node]()
     for node in reversed(in_order([result])):
         if node not in found or not node.operands:
             continue
         for operand, share in zip(node.operands, _shares(graph, node, found[node])):
-            if share is not None:
-                found[operand] = graph.apply("+", found[operand], share) if operand in found else share
+            if share is None:
+                continue
+            # A branch that was not taken may hold an infinity, and 0 times that would be NaN.
+            if node in masked and node.action not in ("+", "-", "neg", "abs", *_CHOICES):
+                share = graph.apply("where", found[node], share, 0)
+            masked |= {operand} if node in masked or node.action in _CHOICES else set()
+            found[operand] = graph.apply("+", found[operand], share) if operand in found else share
     return found
 
 

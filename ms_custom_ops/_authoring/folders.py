@@ -15,7 +15,7 @@ import yaml
 
 from ms_custom_ops._authoring.derivatives import gradient_formula
 from ms_custom_ops._authoring.expression import Formula
-from ms_custom_ops._authoring.golden_writer import golden_body, magnitude_body
+from ms_custom_ops._authoring.golden_writer import golden_body, magnitude_body, steps_body
 from ms_custom_ops._authoring.kernel_writer import KernelWriter, cpp_name
 from ms_custom_ops._spec import read_spec
 from ms_custom_ops._spec.model import entry_of
@@ -122,6 +122,7 @@ def _operator_files(name: str, formula: Formula, gradient: str) -> Files:
         "input_count": str(len(formula.inputs)),
         "parameters": ", ".join([*formula.inputs, *(each.name for each in attributes)]),
         "golden": _indented(golden_body(formula)),
+        "steps": _indented(steps_body(formula)),
         "magnitude": _indented(magnitude_body(formula)),
     }
     sources = (_TEMPLATES / "formula").glob("*.in")

@@ -27,6 +27,12 @@ def magnitude_body(formula: Formula) -> list[str]:
     return _body(formula, bounds)
 
 
+def steps_body(formula: Formula) -> list[str]:
+    steps = [node for node in in_order(formula.outputs.values()) if not node.is_scalar]
+    *lines, result = _body(formula, steps)
+    return [*lines, f"return [{result.removeprefix('return ')}]"]
+
+
 def _body(formula: Formula, results: Sequence[Node]) -> list[str]:
     nodes, prefix = in_order(results), formula.unused_prefix("t")
     uses = Counter([*results, *(operand for node in nodes for operand in node.operands)])

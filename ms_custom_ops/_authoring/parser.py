@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import difflib
 import math
-import textwrap
 import warnings
 from collections.abc import Sequence
 
@@ -36,8 +35,10 @@ def parse_formula(text: str, attributes: Sequence[Attribute]) -> Formula:
 
 def parse_function(source: str) -> tuple[str, Formula]:
     """Assignments and a return. Parameters annotated as float, int or bool are attributes, and the others inputs."""
-    source = textwrap.dedent(source)
+    is_indented = source[:1].isspace()  # dedent would fail on a comment at the margin
+    source = "if 1:\n" * is_indented + source
     function = _parse(source, "exec").body[0]  # type: ignore[attr-defined]
+    function = function.body[0] if is_indented else function
     if not isinstance(function, ast.FunctionDef) or function.args.vararg or function.args.kwarg:
         raise ValueError("elementwise takes a function that is written with def, and names each of its parameters")
     inputs, attributes = _parameters(function.args)

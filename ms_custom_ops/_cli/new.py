@@ -10,7 +10,7 @@ from ms_custom_ops._authoring.folders import TEMPLATE_NAMES, formula_files, temp
 from ms_custom_ops._authoring.parser import parse_formula
 from ms_custom_ops._cli.cases import scalar_value
 from ms_custom_ops._cli.common import print_json
-from ms_custom_ops._spec import Attribute, builtin_folders
+from ms_custom_ops._spec import Attribute, builtin_folders, read_spec
 from ms_custom_ops._spec.arguments import attribute_value
 
 
@@ -46,6 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json({"folder": folder.resolve(), "files": sorted(files)})
     else:
         print(*(f"wrote {folder / path}" for path in sorted(files)), sep="\n")
+        print(f"its inputs are {', '.join(each.name for each in read_spec(folder).inputs)}")
         print("next: ms-custom-ops check", shlex.quote("./" * (str(folder) in builtin_folders()) + str(folder)))
     return 0
 

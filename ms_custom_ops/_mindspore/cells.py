@@ -12,6 +12,7 @@ from typing import Any
 import mindspore as ms
 import numpy as np
 from mindspore import nn
+from mindspore._c_expression import MixedPrecisionType
 
 from ms_custom_ops._backends import choose_backend
 from ms_custom_ops._implementation import BY_KEY
@@ -20,6 +21,16 @@ from ms_custom_ops._mindspore.planner import concrete_call
 from ms_custom_ops._mindspore.primitives import kernel_shapes
 from ms_custom_ops._mindspore.traced import apply
 from ms_custom_ops._spec.arguments import attribute_values, bind
+
+_PRECISIONS = {
+    MixedPrecisionType.FP16: ms.float16,
+    MixedPrecisionType.FP32: ms.float32,
+    MixedPrecisionType.BF16: ms.bfloat16,
+}
+
+
+def _cast(value: Any, dtype: Any) -> Any:
+    return value.astype(dtype) if isinstance(value, ms.Tensor) and value.dtype in _PRECISIONS.values() else value
 
 
 class _OperatorCell(nn.Cell):
@@ -35,13 +46,16 @@ class _OperatorCell(nn.Cell):
         # An error inside a dynamic graph leaves that graph broken for good, so it is found before.
         key, attributes = self._operator()
         is_ours = type(self).construct.__module__ == __name__  # a subclass may do anything with its inputs
-        if is_ours and len(inputs) == len(BY_KEY[key].spec.inputs):
+        is_untouched = not self._forward_pre_hook and self.get_mixed_precision_type() == MixedPrecisionType.NOTSET
+        if is_ours and is_untouched and len(inputs) == len(BY_KEY[key].spec.inputs):
             call = concrete_call(key, self.backend, inputs + attributes)
             if call.backend != "pyfunc":
                 kernel_shapes(call)
         return super().compile_and_run(*inputs, **named)
 
     def __call__(self, *inputs: Any, **named: Any) -> Any:
+        if self.get_mixed_precision_type() != MixedPrecisionType.NOTSET:  # an eager kernel is no operator to MindSpore
+            inputs = tuple(_cast(each, _PRECISIONS[self.get_mixed_precision_type()]) for each in inputs)
         # A graph takes no numpy integers.
         return super().__call__(*(int(each) if isinstance(each, np.integer) else each for each in inputs), **named)
 

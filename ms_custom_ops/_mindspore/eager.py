@@ -33,6 +33,10 @@ def direct_backend(backend: str | None) -> str:
     return backend if backend in COMPILED_BACKENDS else ""
 
 
+def is_in_a_trace(value: Any) -> bool:
+    return isinstance(value, ms.Tensor) and jit_context() is not None
+
+
 def placeholders(key: str) -> Any:
     """Once a trace is compiled, MindSpore still runs its function, but on dummies and for nothing."""
     dummies = tuple(ms.Tensor(0) for _ in BY_KEY[key].spec.outputs)
@@ -44,7 +48,8 @@ def run(key: str, backend: str, arguments: Sequence[Any]) -> Any:
     arrays = list(arguments)
     for at, parameter in enumerate(spec.inputs):
         if isinstance(arrays[at], ms.Tensor):
-            arrays[at] = arrays[at].asnumpy()
+            array = arrays[at].asnumpy()
+            arrays[at] = array.reshape(())[()] if parameter.type == SIZE and array.size == 1 else array
         elif parameter.type == SIZE:
             arrays[at] = plain_number(arrays[at])
         else:
@@ -63,16 +68,18 @@ def _is_float_tensor(value: Any) -> bool:
 
 
 class Recorded(nn.Cell):
-    """Puts a call on the tape. It is called with the tensors, and `scalars` has None in their places."""
+    """Puts a call on the tape. It is called with the tensors, which go to their places among the other arguments."""
 
-    def __init__(self, key: str, backend: str, scalars: Sequence[Any], bprop: Callable[..., Any]) -> None:
+    def __init__(self, key: str, backend: str, arguments: Sequence[Any], bprop: Callable[..., Any]) -> None:
         super().__init__(auto_prefix=False)
-        self._call = (key, backend, scalars, bprop)
+        self._call = (key, backend, arguments, bprop)
 
     def construct(self, *tensors: ms.Tensor) -> Any:
-        key, backend, scalars, _ = self._call
-        given = iter(tensors)
-        return run(key, backend, [next(given) if each is None else each for each in scalars])
+        key, backend, others, _ = self._call
+        arguments = list(others)
+        for at, tensor in zip(BY_KEY[key].spec.tensor_places, tensors):
+            arguments[at] = tensor
+        return run(key, backend, arguments)
 
     def bprop(self, *values: Any) -> Any:
         return self._call[-1](*values)

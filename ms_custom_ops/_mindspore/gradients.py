@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import mindspore as ms
-from mindspore import ops
+from mindspore import nn, ops
 from mindspore.ops.operations._grad_ops import GatherDGradV2
 
 from ms_custom_ops._implementation import BY_KEY
@@ -20,7 +20,23 @@ from ms_custom_ops._mindspore.scratch import scratch_folder
 from ms_custom_ops._spec.model import HELPERS, Scalar, Shape
 
 Forms = tuple[tuple[Shape, Any], ...]  # shapes and dtypes
-_gather_gradient = GatherDGradV2()  # a scatter into zeros that, unlike tensor_scatter_elements, works under vmap
+
+
+class _Scatter(nn.Cell):
+    """Into zeros. tensor_scatter_elements fails under vmap, and this primitive's own bprop fails."""
+
+    def __init__(self) -> None:
+        super().__init__(auto_prefix=False)
+        self.primitive = GatherDGradV2()
+
+    def construct(self, like: Any, dim: Any, indices: Any, updates: Any) -> Any:
+        return self.primitive(like, dim, indices, updates)
+
+    def bprop(self, like: Any, dim: Any, indices: Any, updates: Any, out: Any, dout: Any) -> Any:
+        return ops.zeros_like(like), 0, ops.zeros_like(indices), ops.gather_elements(dout, dim, indices)
+
+
+_gather_gradient = _Scatter()
 
 
 class Backward(NamedTuple):

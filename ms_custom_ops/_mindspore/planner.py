@@ -13,7 +13,7 @@ from ms_custom_ops._mindspore import eager, primitives
 from ms_custom_ops._mindspore.arguments import Call, Variable, checked_call, from_abstract, from_value
 from ms_custom_ops._mindspore.gradients import Backward, Forms
 from ms_custom_ops._spec import SIZE
-from ms_custom_ops._spec.arguments import attribute_values, bind
+from ms_custom_ops._spec.arguments import attribute_values, bind, size_value
 from ms_custom_ops._spec.model import Scalar
 
 
@@ -30,6 +30,7 @@ class Planner:
         self._make_bprop = make_bprop
         self._serial_numbers = itertools.count()
         self._kernel_primitive = functools.lru_cache(1024)(self._new_kernel_primitive)
+        self._recorded = functools.lru_cache(1024)(self._new_recorded)
         self._golden_plan = functools.lru_cache(1024)(self._new_golden_plan)
 
     def plan_in_graph(self, *abstracts: Any) -> tuple[Any, ...]:
@@ -37,6 +38,13 @@ class Planner:
         return self._plan(checked_call(key, backend, arguments))
 
     def plan_in_python(self, key: str, backend: str | None, *arguments: Any) -> tuple[Any, ...]:
+        spec = BY_KEY[key].spec
+        for each, value in zip(spec.inputs, arguments):
+            if each.type == SIZE and eager.is_in_a_trace(value):
+                raise TypeError(
+                    f"{spec.name}: {each.name} is a Tensor, which ms.jit(capture_mode='trace') would freeze; "
+                    "use another capture mode, or an int"
+                )
         return self._plan(concrete_call(key, backend, arguments))
 
     def run_directly(self, key: str, backend: str, arguments: Sequence[Any]) -> Any:
@@ -57,11 +65,17 @@ class Planner:
     def _run_on_tape(self, key: str, backend: str, arguments: Sequence[Any]) -> Any:
         spec = BY_KEY[key].spec
         places = spec.tensor_places
-        attributes = attribute_values(spec, arguments[len(spec.inputs) :])
         is_float = any("float" in str(getattr(arguments[at], "dtype", "")).lower() for at in places)
-        bprop = self._make_bprop(Backward(key, is_float, places, backend, attributes))
-        scalars = [None if at in places else each for at, each in enumerate(arguments)]
-        return eager.Recorded(key, backend, scalars, bprop)(*(arguments[at] for at in places))
+        sizes = tuple(
+            size_value(spec.name, each.name, from_value(value, True)) if each.type == SIZE else None
+            for each, value in zip(spec.inputs, arguments)
+        )
+        attributes = attribute_values(spec, arguments[len(spec.inputs) :])
+        cell = self._recorded(Backward(key, is_float, places, backend, attributes), sizes, repr(attributes))
+        return cell(*(arguments[at] for at in places))
+
+    def _new_recorded(self, call: Backward, sizes: tuple[int | None, ...], _: str) -> eager.Recorded:
+        return eager.Recorded(call.key, call.backend, sizes + call.attributes, self._make_bprop(call))
 
     def _plan(self, call: Call) -> tuple[Any, ...]:
         if call.backend == "pyfunc":
@@ -75,7 +89,7 @@ class Planner:
         primitive = self._kernel_primitive(any_shape, repr(call.attributes), path, has_scalar_output)
         return tuple(Plan(primitive, operands, ()))
 
-    # Both get the attributes' repr only for the sake of their caches, to which -0.0 equals 0.0.
+    # These get the attributes' repr only for the sake of their caches, to which -0.0 equals 0.0.
     def _new_kernel_primitive(self, call: Call, _: str, path: str, has_scalar_output: bool) -> Any:
         operand_count = len(call.implementation.spec.inputs) + len(call.attributes) * (call.backend == "ascend")
         bprop = self._bprop(call, tuple(range(operand_count)), ())

@@ -38,10 +38,10 @@ def template_dtype(spec: Spec, dtypes: Sequence[str | None]) -> str:
         return _combination(spec, dtypes)
     first, template = next((each.name, str(dtype)) for each, dtype in zip(spec.inputs, dtypes) if each.type == TEMPLATE)
     if template not in spec.dtypes:
-        cast = f"{first}.astype({'float32' if 'float32' in spec.dtypes else spec.dtypes[0]})"
+        nearest = "float32" if "float32" in spec.dtypes else spec.dtypes[0]
         raise TypeError(
             f"{spec.name}: {first} has dtype {template}, but must be one of {', '.join(spec.dtypes)}; "
-            f"cast it first, as in {cast}"
+            f"cast it first, as in {first}.astype({nearest!r})"
         )
     for parameter, dtype in zip(spec.inputs, dtypes):
         if parameter.type != SIZE and dtype != parameter.dtype(template):

@@ -28,11 +28,13 @@ _ACTIONS: Mapping[str, Callable[..., Any]] = {
 
 def register_gradient(name: str, spec: Spec, functions: Mapping[str, Callable[..., Any]], library: Any) -> None:
     actions = {**_ACTIONS, **functions}
+    steps, results = (spec.gradient.steps, spec.gradient.results) if spec.gradient else ((), {})
+    used = {at for action, places in steps if action != "=" for at in places} | set(results.values())
 
     def remember(ctx: Any, inputs: Any, output: Any) -> None:
-        ctx.save_for_backward(
-            *(inputs[at] for at in spec.tensor_places), *(output if isinstance(output, tuple) else [output])
-        )
+        tensors = [*(inputs[at] for at in spec.tensor_places), *(output if isinstance(output, tuple) else [output])]
+        ctx.save_for_backward(*(each if at in used else None for at, each in enumerate(tensors)))
+        ctx.dtypes = [each.dtype for each in tensors]
         ctx.attributes = spec.with_defaults(inputs)[len(spec.inputs) :]
 
     def backward(ctx: Any, *incoming: Any) -> tuple[Any, ...]:
@@ -42,9 +44,9 @@ def register_gradient(name: str, spec: Spec, functions: Mapping[str, Callable[..
         for action, places in spec.gradient.steps:
             values.append(places[0] if action == "=" else actions[action](*(values[at] for at in places)))
         gradients: list[Any] = [None] * len(ctx.needs_input_grad)
-        for at, tensor in zip(spec.tensor_places, values):
+        for at, dtype in zip(spec.tensor_places, ctx.dtypes):
             if spec.inputs[at].name in spec.gradient.results:
-                gradients[at] = values[spec.gradient.results[spec.inputs[at].name]].to(tensor.dtype)
+                gradients[at] = values[spec.gradient.results[spec.inputs[at].name]].to(dtype)
         return tuple(gradients)
 
     torch.library.register_autograd(name, backward, setup_context=remember, lib=library)

@@ -24,7 +24,8 @@ _OWNERS: dict[str, str] = {}  # each name's Implementation, by its key
 
 
 def define(operator: Implementation, name: str) -> Any:
-    if identifier(name, "the name") in _OWNERS and _OWNERS[name] != operator.key:
+    is_free = not hasattr(getattr(torch.ops, _NAMESPACE), identifier(name, "the name"))
+    if not is_free and _OWNERS.get(name) != operator.key:
         raise ValueError(f"torch.ops.{_NAMESPACE}.{name} is taken; give this operator another name")
     if name not in _OWNERS:
         helpers = operator.gradient_operators  # which may refuse, before anything is registered
@@ -44,6 +45,8 @@ def _register(operator: Implementation, name: str) -> None:
     spec, function = operator.spec, array_function(operator.key)
 
     def run(*arguments: Any) -> Any:
+        if torch.autograd.forward_ad._current_level >= 0:  # PyTorch would take the tangent for zero
+            raise NotImplementedError(f"{spec.name} has no forward-mode derivative in PyTorch")
         results = function([_to_array(each) for each in spec.with_defaults(arguments)], None, None)
         return tuple(map(_to_tensor, results)) if isinstance(results, tuple) else _to_tensor(results)
 

@@ -64,5 +64,5 @@ def _probed(shapes: Shapes, infer: Callable[[Shapes], Shapes], are_one: Callable
 
 
 def _hint(size: Any) -> int:
-    """Its value in the call that is being traced. One that depends on data has none."""
-    return int(size.node.hint if size.node.hint is not None else size)
+    """Its value in the call that is being traced. One that depends on data has none, and any will do."""
+    return int(size.node.hint if size.node.hint is not None else 1)

@@ -40,7 +40,8 @@ class Trial:
 
     def run(self, given: Sequence[Case], values: Sequence[str], generates: bool) -> Fault | None:
         for case in given:
-            self._infer(case)  # the caller's mistake, and no finding
+            with contextlib.suppress(KernelError):
+                self._infer(case)  # a ValueError is the caller's mistake, and no finding
         cases = itertools.chain(given, self._generated(given) if generates else ())
         for case, kind in ((case, kind) for case in cases for kind in values):
             self.case_count += 1
@@ -117,8 +118,8 @@ class Trial:
     def _takes(self, case: Case) -> bool:
         try:
             self._infer(case)
-        except ValueError:
-            return False
+        except (ValueError, KernelError) as error:
+            return isinstance(error, KernelError)  # which running the case then reports
         return True
 
     def _infer(self, case: Case) -> None:

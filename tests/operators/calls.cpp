@@ -234,6 +234,8 @@ struct Bench {
         // -> a[:16]
       case __LINE__: DataCopy(r, x, {3, 1, 2, 0}); break;
         // -> a.reshape(-1, 8)[:9:3]
+      case __LINE__: copy_gm_to_ubuf(get_imm(5 * 1024), x.GetPhyAddr(), 0, 2, 1, 1, 0); break;
+        // -> a.reshape(-1, 8)[:4:2]
       case __LINE__: DataCopy(r, a, 16); break;
         // -> a[:16]
       case __LINE__: DataCopy(Of<int4b_t>(r), Of<int4b_t>(a), 32); break;
