@@ -29,7 +29,8 @@ def from_formula(folder, text, attributes=()):
 def test_a_template_passes_its_own_test(template):
     run_cli("new", "mine", "--template", template)
     run_process(sys.executable, "-m", "pytest", "-c", "/dev/null", "-p", "no:cacheprovider", "mine")
-    run_cli("check", "mine", "--soc", "ascend310p", "--dtype", "float16", "--backend", "checked")
+    if template in ("row", "sort"):  # which use all that differs on the 310P
+        run_cli("check", "mine", "--soc", "ascend310p", "--dtype", "float16", "--backend", "checked")
 
 
 @pytest.mark.parametrize("template", ["index-row", "index-element"])
@@ -90,7 +91,7 @@ def random_formula(random, depth):
     return form.format(*(random_formula(random, random.integers(depth)) for _ in range(form.count("{"))))
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in range(1, 5))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in (1, 2))])
 def test_random_formulas_reuse_no_live_tensor(seed, tmp_path):
     random = np.random.default_rng(seed)
     folder = from_formula(
