@@ -69,7 +69,8 @@ def test_every_term_and_its_gradient(tmp_path, backend):
 
 @pytest.mark.thorough
 def test_a_formula_passes_check(tmp_path):
-    assert "everything_grad" in mco.check(from_formula(tmp_path / "everything", EVERY_TERM, SCALE))
+    folder = from_formula(tmp_path / "everything", EVERY_TERM, SCALE)
+    assert "everything_grad" in run_cli("check", folder, "--dtype", "bfloat16").stdout
 
 
 def random_formula(random, depth):

@@ -48,7 +48,7 @@ def _ulp_errors(
     with np.errstate(all="ignore"):
         got, want = widen_bfloat16(actual).astype(np.float64), exact.astype(np.float64)
         scale = np.abs(want if magnitude is None else magnitude.reshape(-1))
-        scale = np.where(np.isfinite(scale), scale, np.abs(want))
+        scale = np.where(np.isfinite(scale), scale, np.maximum(np.abs(want), 1))  # as where a slope is infinite
         exponent = np.frexp(np.maximum(scale, 2.0**dtype.least_exponent))[1] - 1
         distance = np.abs(got - want)
         errors = np.where(
