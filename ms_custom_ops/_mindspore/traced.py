@@ -89,7 +89,7 @@ def _restored(tensors: Any, forms: Any) -> Any:
 def _empty(forms: Any) -> Any:
     tensors: tuple[Any, ...] = ()
     for shape, dtype in forms:
-        tensors += (ops.zeros(shape, dtype),)
+        tensors += (ops.cast(ops.zeros(shape, ms.float32), dtype),)  # MindSpore 2.7 has no bfloat16 zeros
     return tensors
 
 
