@@ -9,9 +9,28 @@ namespace mco::compute {
 // Within about 1 ULP, with gradual underflow. e^x = 2^n * e^r, where |r| <= ln(2) / 2.
 struct Exp : OnFloats {
   MCO_INLINE simd::Floats operator()(simd::Floats x) const {
-    using simd::MulAdd, simd::Splat;
+    using simd::Splat;
+    const bool is_moderate = simd::Compare<simd::Relation::kLess>(Magnitude(x), Splat(86.0f)) == simd::kAllLanes;
+    if (!simd::kBranchBeatsScaling || __builtin_expect(!is_moderate, 0)) return AtAnySize(x);
+    // Where every result is a normal number, n can simply be added to its exponent. That gives the same bits.
+    const simd::Floats shifted = simd::MulAdd(x, Splat(kLog2E), Splat(kLeavesWhole));
+    const simd::Words bits = BitCast<simd::Words>(OfRest(x, shifted - kLeavesWhole));
+    return BitCast<simd::Floats>(bits + (BitCast<simd::Words>(shifted) << 23));
+  }
+
+ private:
+  static constexpr float kLog2E = 0x1.715476p0f, kLeavesWhole = 0x1.8p23f;
+
+  static MCO_INLINE simd::Floats AtAnySize(simd::Floats x) {
+    using simd::Splat;
     x = simd::Clamp(x, Splat(-104.0f), Splat(89.0f));
-    const simd::Floats shifted = MulAdd(x, Splat(0x1.715476p0f), Splat(simd::kShift)), n = shifted - simd::kShift;
+    const simd::Floats shifted = simd::MulAdd(x, Splat(kLog2E), Splat(simd::kShift));
+    return simd::ScaleByPowerOfTwo(OfRest(x, shifted - simd::kShift), shifted);
+  }
+
+  // e^r
+  static MCO_INLINE simd::Floats OfRest(simd::Floats x, simd::Floats n) {
+    using simd::MulAdd, simd::Splat;
     // ln(2) in two parts, the first short enough that its product with n is exact.
     const simd::Floats r = MulAdd(n, Splat(-0x1.7f7d1cp-20f), MulAdd(n, Splat(-0x1.62e4p-1f), x));
     // A minimax polynomial for relative error, which is 4.4e-9 before rounding.
@@ -20,8 +39,7 @@ struct Exp : OnFloats {
     sum = MulAdd(sum, r, Splat(0x1.55549p-3f));
     sum = MulAdd(sum, r, Splat(0x1.fffffcp-2f));
     sum = MulAdd(sum, r, Splat(1.0f));
-    sum = MulAdd(sum, r, Splat(1.0f));
-    return simd::ScaleByPowerOfTwo(sum, shifted);
+    return MulAdd(sum, r, Splat(1.0f));
   }
 };
 

@@ -10,6 +10,8 @@ namespace mco::simd {
 using generic::ScaleByPowerOfTwo;
 using generic::Select;
 
+constexpr bool kBranchBeatsScaling = true;
+
 MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return _mm256_fmadd_ps(a, b, c); }
 
 // The instructions return their second operand for NaN. Where the first is NaN, all ones are NaN too.

@@ -6,6 +6,8 @@
 
 namespace mco::simd {
 
+constexpr bool kBranchBeatsScaling = false;
+
 MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
 
 // The instructions return their second operand for NaN, so only the first needs a test.

@@ -13,6 +13,8 @@ MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return a < b ? a : b; }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return x < low ? low : (x > high ? high : x); }
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return 1.0f / x; }
 
+constexpr bool kBranchBeatsScaling = false;
+
 MCO_INLINE Floats ScaleByPowerOfTwo(Floats x, Floats shifted) {
   // Two factors, because 2^n itself may be out of range. The low bits of `shifted` are the sum of their exponent
   // fields.

@@ -8,6 +8,7 @@
 //   Clamp(x, low, high)        NaN stays NaN; the bounds are not NaN
 //   ReciprocalEstimate(x)      relative error at most 2^-8 where x and 1 / x are normal
 //   ScaleByPowerOfTwo(x, s)    x * 2^n rounded once, for x in [0.5, 2] and s = n + kShift with n in [-160, 160]
+//   kBranchBeatsScaling        whether it pays to test the lanes and branch, to avoid Clamp and ScaleByPowerOfTwo
 //   FromHalf(h), ToHalf(x)     IEEE binary16, to nearest even
 //   Widen(h), Narrow(w)        between 16 and 32 bits, for values below 2^16
 //   Compare<relation>(a, b)    the lanes where it holds; only kNotEqual holds for NaN
