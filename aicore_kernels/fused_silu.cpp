@@ -10,8 +10,7 @@ struct FusedSiluOp {
 
   __aicore__ inline void Compute(const Tile<FusedSiluOp>& tile) const {
     const LocalTensor<float>&x = tile.in[0], &residual = tile.in[1], &y = tile.out[0];
-    Logistic<T>(y, x, tile.scratch, tile.count);
-    BoundBelow<T>(x, tile.count);
+    SiluFactors<T>(y, x, tile.scratch, tile.count);
     FusedMulAdd(y, x, residual, tile.count);
   }
 };

@@ -10,8 +10,7 @@ struct SwigluOp {
 
   __aicore__ inline void Compute(const Tile<SwigluOp>& tile) const {
     const LocalTensor<float>&gate = tile.in[0], &up = tile.in[1], &y = tile.out[0];
-    Logistic<T>(y, gate, tile.scratch, tile.count);
-    BoundBelow<T>(gate, tile.count);
+    SiluFactors<T>(y, gate, tile.scratch, tile.count);
     Mul(y, y, gate, tile.count);
     Mul(y, y, up, tile.count);
   }

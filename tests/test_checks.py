@@ -54,10 +54,10 @@ def test_a_finding_leaves_a_graph_with_its_message(mode):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float16"])
-def test_sigmoid_fails_without_its_newton_steps(tmp_path, dtype):
+def test_sigmoid_fails_without_its_last_newton_step(tmp_path, dtype):
     folder = copy_of("sigmoid", tmp_path)
     logistic = tmp_path / "aicore_kernels/common/logistic.h"
-    edit(logistic, "Mul(inverse, inverse, divisor, count);", "Muls(inverse, inverse, -1.0f, count);")
+    edit(logistic, "FusedMulAdd(y, inverse, quotient, count);", "Muls(y, quotient, 1.0f, count);")
     done = run_cli("check", folder, "--dtype", dtype, "--shape", "1000", "--backend", "checked", status=1)
     assert "ULP, and the limit is" in done.stdout
 

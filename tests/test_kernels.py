@@ -56,6 +56,21 @@ def test_sigmoid_in_its_tails(backend):
 
 
 @pytest.mark.parametrize("dtype", FLOATS)
+def test_sigmoid_is_a_half_at_zero_and_never_above_one(dtype, backend):
+    y = mnp.sigmoid(np.linspace(0, 30, 1_000_000).astype(numpy_dtype(dtype)), backend=backend)
+    assert (y[0], y[-1], y.max()) == (0.5, 1, 1)
+
+
+@pytest.mark.parametrize("neighbour", [-100, np.nan])
+def test_a_far_neighbour_changes_no_bit(neighbour):
+    """Exp may take a shorter way where a whole vector is moderate."""
+    pairs = np.linspace(-90, 25, 200_000, dtype=np.float32).reshape(-1, 2)
+    among_their_like = mnp.sigmoid(pairs)
+    pairs[:, 1] = neighbour
+    np.testing.assert_array_equal(mnp.sigmoid(pairs)[:, 0], among_their_like[:, 0])
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
 def test_infinities(dtype, backend):
     x, twos = np.array([[-np.inf, np.inf], [2, 2]], numpy_dtype(dtype))
     assert mnp.sigmoid(x, backend=backend).tolist() == [0, 1]

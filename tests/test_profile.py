@@ -44,10 +44,12 @@ def test_the_launch_cost_is_fitted_on_one_half_and_holds_on_the_other():
     assert all(abs(memory_limit_us(moved) / published - 1) < 0.3 for moved, published in SIGMOIDS[1::2])
 
 
-@pytest.mark.parametrize(("name", "dtype"), [("sigmoid", "float32"), ("sigmoid", "float16"), ("fused_silu", "float16")])
+@pytest.mark.parametrize("name", ["sigmoid", "fused_silu"])
+@pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16"])
 def test_elementwise_kernels_are_near_the_memory_limit(name, dtype):
     report = estimate(name, dtype=dtype)
     assert 1 <= report["estimated_us"] / report["estimated_memory_limit_us"] < 1.15
+    assert report["estimated_bound"] == "memory"
     assert report["cores_used"] == 48 and report["estimated_balance"] > 0.95
 
 

@@ -5,71 +5,65 @@
 
 namespace kernels {
 
-// decay = e^-|x|. It cannot overflow, and it puts the divisor 1 + decay in [1, 2], where Newton's steps are safe.
-__aicore__ inline void Decay(const LocalTensor<float>& decay, const LocalTensor<float>& x, int32_t count) {
-  Abs(decay, x, count);
-  Muls(decay, decay, -1.0f, count);
-  Exp(decay, decay, count);
-}
-
 // inverse = -1 / divisor, which is overwritten.
 // Reciprocal is an estimate, good to 8 bits; one step makes that 16.
 // The step is r (2 - d r). Its sign is left turned, since there is no instruction for a scalar minus a tensor.
 __aicore__ inline void NegatedInverse(const LocalTensor<float>& inverse, const LocalTensor<float>& divisor,
                                       const LocalTensor<float>& scratch, int32_t count) {
   Reciprocal(inverse, divisor, count);
-  Duplicate(scratch, -2.0000002f, count);  // the step errs downwards, and sigmoid(0) has to be 0.5 exactly
+  Duplicate(scratch, -2.0000002f, count);  // a little over 2, since the step errs downwards
   FusedMulAdd(divisor, inverse, scratch, count);
   Mul(inverse, inverse, divisor, count);
 }
 
-// numerator = x < 0 ? decay : 1. Since e^-x + x is never below 1, that needs no mask.
-__aicore__ inline void Numerator(const LocalTensor<float>& numerator, const LocalTensor<float>& x,
-                                 const LocalTensor<float>& decay, int32_t count) {
-  Maxs(numerator, x, 0.0f, count);
-  Add(numerator, numerator, decay, count);
-  Mins(numerator, numerator, 1.0f, count);
-}
-
 constexpr uint32_t kLogisticScratch = 3;
-constexpr float kLeastHalfArgument = -80.0f;
+constexpr float kLogisticIsOne = 22.1807f;  // just under 32 ln 2, and from there on the result rounds to 1
 
-// y = numerator / (1 + decay), precise enough to be rounded to T. x is kept.
+// y = e^x / (1 + e^x), precise enough to be rounded to T. x is kept.
+// In this form the lower tail underflows as gradually as e^x does, and one bound on x prevents overflow.
 template <typename T>
 __aicore__ inline void Logistic(const LocalTensor<float>& y, const LocalTensor<float>& x,
                                 const LocalTensor<float> (&scratch)[kLogisticScratch], int32_t count) {
-  const LocalTensor<float>&numerator = scratch[0], &inverse = scratch[1], &quotient = scratch[2];
-  if constexpr (IsSameType<T, half>::value) {
-    // A half is 0 long before e^-x overflows, so a bound on x does for it, in four instructions fewer.
-    Maxs(y, x, kLeastHalfArgument, count);
-    Muls(y, y, -1.0f, count);
-    Exp(y, y, count);
-    Muls(quotient, y, -1.0f, count);
-    Adds(quotient, quotient, -1.0f, count);
-    return NegatedInverse(y, quotient, numerator, count);
-  }
-  Decay(y, x, count);
-  Muls(quotient, y, -1.0f, count);
-  Adds(quotient, quotient, -1.0f, count);
-  NegatedInverse(inverse, quotient, numerator, count);
-  Numerator(numerator, x, y, count);
+  const LocalTensor<float>&power = scratch[0], &inverse = scratch[1], &quotient = scratch[2];
+  Mins(power, x, kLogisticIsOne, count);
+  Exp(power, power, count);
   if constexpr (kIsFloat<T>) {
-    // The second step corrects the quotient itself, by its remainder n - q - q decay. That also wins back the bits of
-    // decay that were rounded away in 1 + decay.
-    Mul(quotient, numerator, inverse, count);
-    Sub(numerator, numerator, quotient, count);
-    Muls(y, y, -1.0f, count);
-    FusedMulAdd(y, quotient, numerator, count);
-    FusedMulAdd(y, inverse, quotient, count);
+    Muls(quotient, power, -1.0f, count);
+    Adds(quotient, quotient, -1.0f, count);
+    NegatedInverse(inverse, quotient, y, count);
+    Mul(quotient, power, inverse, count);
+    // The remainder, as (e^x - q e^x) - q. That wins back the bits that were rounded away in 1 + e^x.
+    Muls(y, power, -1.0f, count);
+    FusedMulAdd(y, quotient, power, count);
+    Sub(y, y, quotient, count);
   } else {
-    Mul(y, numerator, inverse, count);
+    Adds(y, power, 1.0f, count);
+    Reciprocal(inverse, y, count);
+    Mul(quotient, power, inverse, count);
+    // The remainder, as e^x - q (1 + e^x).
+    Muls(y, y, -1.0f, count);
+    FusedMulAdd(y, quotient, power, count);
   }
+  // The last step corrects the quotient by its remainder. For a 16-bit type it is the only one.
+  FusedMulAdd(y, inverse, quotient, count);
 }
 
-// Bounds x before it is multiplied by its logistic function: silu(-inf) is 0, but -inf * 0 would be NaN.
+// The two factors of silu(x): y is the logistic function, and x is bounded below, since -inf * 0 would be NaN.
 template <typename T>
-__aicore__ inline void BoundBelow(const LocalTensor<float>& x, int32_t count) {
-  Maxs(x, x, IsSameType<T, half>::value ? kLeastHalfArgument : -kLargestFloat, count);
+__aicore__ inline void SiluFactors(const LocalTensor<float>& y, const LocalTensor<float>& x,
+                                   const LocalTensor<float> (&scratch)[kLogisticScratch], int32_t count) {
+  if constexpr (IsSameType<T, half>::value) {
+    // A half is 0 long before e^-x overflows. So y can be 1 / (1 + e^-x), and one bound serves both factors.
+    Maxs(x, x, -80.0f, count);
+    Muls(y, x, -1.0f, count);
+    Exp(y, y, count);
+    Muls(scratch[0], y, -1.0f, count);
+    Adds(scratch[0], scratch[0], -1.0f, count);
+    NegatedInverse(y, scratch[0], scratch[1], count);
+  } else {
+    Logistic<T>(y, x, scratch, count);
+    Maxs(x, x, -kLargestFloat, count);
+  }
 }
 
 // decay = e^-|x| and inverse = 1 / (1 + decay), precise enough for a result of type T. The logistic function is their
@@ -78,7 +72,9 @@ template <typename T>
 __aicore__ inline void LogisticFactors(const LocalTensor<float>& decay, const LocalTensor<float>& inverse,
                                        const LocalTensor<float>& x, const LocalTensor<float> (&scratch)[2],
                                        int32_t count) {
-  Decay(decay, x, count);
+  Abs(decay, x, count);
+  Muls(decay, decay, -1.0f, count);
+  Exp(decay, decay, count);
   Muls(scratch[1], decay, -1.0f, count);
   Adds(scratch[1], scratch[1], -1.0f, count);
   NegatedInverse(inverse, scratch[1], scratch[0], count);

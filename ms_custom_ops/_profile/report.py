@@ -17,7 +17,7 @@ from ms_custom_ops._trace import MOST_EVENTS, MTE2, MTE3, PIPES, SCALAR, VECTOR,
 from ms_custom_ops._verify.inputs import case_arguments
 
 _LINES_SHOWN = 8
-_BUSY_ENOUGH = 0.7  # of the time, for a pipe to be called the bound
+_BUSY_ENOUGH = 0.9  # of the time, for a pipe to be called the bound
 
 
 @dataclass(frozen=True)
