@@ -27,7 +27,10 @@ MCO_INLINE Halfwords Narrow(Words w) { return BitCast<Halfwords>(_mm512_cvtepi32
 
 template <Relation kRelation>
 MCO_INLINE LaneBits Compare(Floats a, Floats b) {
-  return _mm512_cmp_ps_mask(a, b, kPredicate<kRelation>);
+  __mmask16 bits = _mm512_cmp_ps_mask(a, b, kPredicate<kRelation>);
+  // Left to fold the widening into the comparison, g++ 12 may spill 16 bits and then reload 32.
+  asm("" : "+k"(bits));
+  return bits;
 }
 
 MCO_INLINE Floats Select(LaneBits bits, Floats a, Floats b) {
