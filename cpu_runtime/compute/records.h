@@ -48,12 +48,17 @@ MCO_INLINE int32_t OrderedScore(Bits score) {
 
 // The count is a multiple of 16.
 template <typename T, typename Item>
-MCO_INLINE void Split(T* __restrict scores, uint32_t* __restrict indices, const Item* __restrict items, size_t count) {
+MCO_INLINE void Split(T* scores, uint32_t* indices, const Item* items, size_t count) {
   for (size_t first = 0; first < count; first += 16) {
-    for (size_t at = first; at < first + 16; ++at) {
-      simd::Store(scores + at, ScoreOf<T>(items[at]));
-      indices[at] = IndexOf(items[at]);
+    // These can overlap nothing, which lets the compiler use vectors.
+    BitsOf<T> some_scores[16];
+    uint32_t some_indices[16];
+    for (size_t at = 0; at < 16; ++at) {
+      some_scores[at] = ScoreOf<T>(items[first + at]);
+      some_indices[at] = IndexOf(items[first + at]);
     }
+    std::memcpy(static_cast<void*>(scores + first), some_scores, sizeof(some_scores));
+    std::memcpy(indices + first, some_indices, sizeof(some_indices));
   }
 }
 

@@ -1,6 +1,7 @@
 // Stable descending sorts.
 #pragma once
 
+#include "compute/functions.h"
 #include "compute/network.h"
 #include "compute/records.h"
 
@@ -38,18 +39,48 @@ class Ranking {
   alignas(simd::Doubles) int64_t keys_[kMostSorted];
 };
 
+// Sorts a few by counting the scores that go before each. Unlike a network's steps, these do not wait for one another.
+template <int32_t kCount, typename Bits>
+MCO_INLINE void SortByCounting(Record* __restrict sorted, const Bits* scores, const uint32_t* indices) {
+  using simd::Ints, simd::kLanes;
+  int32_t keys[kCount], ranks[kCount];
+  // The lowest key, which is a NaN's, is raised so that 1 can be taken from it.
+  for (int32_t at = 0; at < kCount; ++at) keys[at] = Larger(OrderedScore(scores[at]), INT32_MIN + 1);
+#pragma GCC unroll 8
+  for (int32_t first = 0; first < kCount; first += kLanes) {
+    const Ints own = simd::Load<Ints>(keys + first), places = simd::LaneIndices<int32_t>() + first;
+    Ints rank = {};
+#pragma GCC unroll 32
+    for (int32_t other = 0; other < kCount; ++other) {
+      // An earlier key wins a tie, so its bound is 1 lower.
+      const Ints bound = other < first ? own - 1 : other < first + kLanes ? own + (other < places) : own;
+      rank = keys[other] > bound ? rank + 1 : rank;
+    }
+    simd::Store(ranks + first, rank);
+  }
+#pragma GCC unroll 8
+  for (int32_t at = 0; at < kCount; ++at) sorted[ranks[at]] = {scores[at], indices[at]};
+}
+
+// Kernels pad with -inf, which is in its place already.
+template <typename T>
+MCO_INLINE bool ArePadding(const T* scores, size_t count) {
+  const simd::Floats padding = simd::Splat(-__builtin_inff());
+  simd::LaneBits others = 0;
+  ForEachVector(count,
+                [&](size_t at) { others |= simd::Compare<simd::Relation::kNotEqual>(Lanes(scores, at), padding); });
+  return others == 0;
+}
+
 // The count is a multiple of 32.
 template <typename T>
 __attribute__((noinline)) void Sort(Record* __restrict sorted, const T* scores, const uint32_t* indices, size_t count) {
   const auto* bits = reinterpret_cast<const BitsOf<T>*>(scores);
-  // Kernels pad with -inf, which is in its place already.
-  const BitsOf<T> padding = BitCast<BitsOf<T>>(T(-__builtin_inff()));
-  for (; count > 0; count -= 16) {
-    BitsOf<T> differences = 0;
-    for (size_t at = count - 16; at < count; ++at) differences |= bits[at] ^ padding;
-    if (differences != 0) break;
-    for (size_t at = count - 16; at < count; ++at) sorted[at] = {padding, indices[at]};
+  for (; count > 0 && ArePadding(scores + count - 16, 16); count -= 16) {
+    for (size_t at = 0, first = count - 16; at < 16; ++at) sorted[first + at] = {bits[first + at], indices[first + at]};
   }
+  if (count == 16) return SortByCounting<16>(sorted, bits, indices);
+  if (count == 32) return SortByCounting<32>(sorted, bits, indices);
   Ranking ranking;
   for (size_t first = 0; first < count; first += 16) {
     for (size_t at = first; at < first + 16; ++at) ranking.Set(at, OrderedScore(bits[at]), at);

@@ -224,6 +224,10 @@ struct Bench {
         // -> a.reshape(4, 64).cumsum(0)
       case __LINE__: Sort32(r, a, Of<uint32_t>(i), 2); break;
         // -> np.hstack([records(a[:32], i[:32]), records(a[32:64], i[32:64])])
+      case __LINE__: Duplicate(a[16], kLowest, 16), Sort32(r, a, Of<uint32_t>(i), 1); break;
+        // -> records(np.append(a[:16], [-np.inf] * 16), i[:32])
+      case __LINE__: Duplicate(a[8], kLowest, 88), Duplicate(a[24], 1.0f, 2), Sort<float, true>(r, a, Of<uint32_t>(i), t, 3); break;
+        // -> records(np.hstack([a[:8], [-np.inf] * 16, 1, 1, [-np.inf] * 70]), i[:96])
       case __LINE__: Sort<float, true>(r, a, Of<uint32_t>(i), t, 3); break;
         // -> records(a[:96], i[:96])
       case __LINE__: Sort32(t, a, Of<uint32_t>(i), 3), MrgSort(r, {t, t[64], t[128], t}, {kLengths, false, 7, 1}); break;
