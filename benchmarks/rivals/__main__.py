@@ -11,6 +11,8 @@ from pathlib import Path
 AVX2_SETTINGS = {
     "MS_CUSTOM_OPS_ISA": "avx2",
     "ATEN_CPU_CAPABILITY": "avx2",
+    # torch.compile would reuse the loops that it wrote for AVX-512, and skip half of the elements.
+    "TORCHINDUCTOR_CACHE_DIR": str(Path(__file__).parents[2] / "build/torch-avx2"),
     "NPY_DISABLE_CPU_FEATURES": "AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL",
 }
 
