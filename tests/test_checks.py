@@ -114,7 +114,7 @@ def test_wrong_calls_of_check(words, message):
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_in_a_kernel():
     """As docs/checks.md shows it."""
-    commands = ["set breakpoint pending on", "break logistic.h:NegatedInverse", "run", "print count", "backtrace"]
+    commands = ["set breakpoint pending on", "break logistic.h:InverseOfOnePlus", "run", "print count", "backtrace"]
     check = ["-m", "ms_custom_ops", "check", "sigmoid", "--dtype", "float32", "--shape", "100", "--backend", "checked"]
     output = run_process(
         "gdb", "-batch", *(f"-ex={each}" for each in commands), "--args", sys.executable, *check

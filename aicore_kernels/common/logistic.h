@@ -5,11 +5,14 @@
 
 namespace kernels {
 
-// inverse = -1 / divisor, which is overwritten.
-// Reciprocal is an estimate, good to 8 bits; one step makes that 16.
-// The step is r (2 - d r). Its sign is left turned, since there is no instruction for a scalar minus a tensor.
-__aicore__ inline void NegatedInverse(const LocalTensor<float>& inverse, const LocalTensor<float>& divisor,
-                                      const LocalTensor<float>& scratch, int32_t count) {
+// inverse = 1 / (1 + addend), and may take the addend's place. `divisor` and `scratch` are overwritten.
+// Reciprocal is an estimate, good to 8 bits; one step makes that 16. The step is r (2 - d r). There is no instruction
+// for a scalar minus a tensor, so the divisor is negated, and the step turns the sign back.
+__aicore__ inline void InverseOfOnePlus(const LocalTensor<float>& inverse, const LocalTensor<float>& addend,
+                                        const LocalTensor<float>& divisor, const LocalTensor<float>& scratch,
+                                        int32_t count) {
+  Muls(divisor, addend, -1.0f, count);
+  Adds(divisor, divisor, -1.0f, count);
   Reciprocal(inverse, divisor, count);
   Duplicate(scratch, -2.0000002f, count);  // a little over 2, since the step errs downwards
   FusedMulAdd(divisor, inverse, scratch, count);
@@ -28,9 +31,7 @@ __aicore__ inline void Logistic(const LocalTensor<float>& y, const LocalTensor<f
   Mins(power, x, kLogisticIsOne, count);
   Exp(power, power, count);
   if constexpr (kIsFloat<T>) {
-    Muls(quotient, power, -1.0f, count);
-    Adds(quotient, quotient, -1.0f, count);
-    NegatedInverse(inverse, quotient, y, count);
+    InverseOfOnePlus(inverse, power, quotient, y, count);
     Mul(quotient, power, inverse, count);
     // The remainder, as (e^x - q e^x) - q. That wins back the bits that were rounded away in 1 + e^x.
     Muls(y, power, -1.0f, count);
@@ -57,9 +58,7 @@ __aicore__ inline void SiluFactors(const LocalTensor<float>& y, const LocalTenso
     Maxs(x, x, -80.0f, count);
     Muls(y, x, -1.0f, count);
     Exp(y, y, count);
-    Muls(scratch[0], y, -1.0f, count);
-    Adds(scratch[0], scratch[0], -1.0f, count);
-    NegatedInverse(y, scratch[0], scratch[1], count);
+    InverseOfOnePlus(y, y, scratch[0], scratch[1], count);
   } else {
     Logistic<T>(y, x, scratch, count);
     Maxs(x, x, -kLargestFloat, count);
@@ -75,9 +74,7 @@ __aicore__ inline void LogisticFactors(const LocalTensor<float>& decay, const Lo
   Abs(decay, x, count);
   Muls(decay, decay, -1.0f, count);
   Exp(decay, decay, count);
-  Muls(scratch[1], decay, -1.0f, count);
-  Adds(scratch[1], scratch[1], -1.0f, count);
-  NegatedInverse(inverse, scratch[1], scratch[0], count);
+  InverseOfOnePlus(inverse, decay, scratch[1], scratch[0], count);
   if constexpr (kIsFloat<T>) {  // the second step, by the remainder 1 - r - r decay
     Muls(scratch[0], decay, -1.0f, count);
     Muls(scratch[1], inverse, -1.0f, count);
