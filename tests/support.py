@@ -16,6 +16,7 @@ from ms_custom_ops._language.folders import template_files, write_folder
 from ms_custom_ops._runtime.arrays import builtin_function
 from ms_custom_ops._runtime.implementation import builtin
 from ms_custom_ops._spec import builtin_folders
+from ms_custom_ops._spec.flat import counts_in, nested
 from ms_custom_ops._tools.verify.accuracy import measure
 from ms_custom_ops._tools.verify.inputs import case_arguments, random_array
 
@@ -36,8 +37,19 @@ def noise(shape, dtype="float32", values="random", seed=0):
 
 
 def cases_of(name, dtype, values="random"):
-    """The arguments of each case in a built-in operator's op.yaml."""
-    return [case_arguments(builtin(name), case, dtype, values) for case in builtin(name).spec.cases]
+    """The arguments of each case in a built-in operator's op.yaml, with None for an absent input."""
+    spec, calls = builtin(name).spec, []
+    for case in spec.cases:
+        counts = counts_in(spec, case)
+        arguments = case_arguments(builtin(name).flat(counts), case, dtype, values)
+        calls.append((*nested(spec.inputs, counts, arguments), *arguments[sum(counts) :]))
+    return calls
+
+
+def flat_call(name, arguments):
+    """The operator that has only the inputs that are given, and those inputs and the attributes."""
+    flat, given = builtin(name).bound(arguments, {})
+    return flat, given[: len(flat.spec.inputs)], given[len(flat.spec.inputs) :]
 
 
 def write_operator(folder, template="elementwise"):
@@ -69,8 +81,8 @@ def as_tuple(results):
 
 def assert_golden(name, arguments, results):
     """Holds a built-in operator's results to op.yaml's tolerance, and returns the worst error in ULP."""
-    spec, golden = builtin(name).spec, builtin(name).golden
-    inputs, attributes = arguments[: len(spec.inputs)], arguments[len(spec.inputs) :]
+    flat, inputs, attributes = flat_call(name, arguments)
+    spec, golden = flat.spec, flat.golden
     exact = golden.results(inputs, attributes)
     magnitudes = golden.magnitudes(inputs, attributes) or [None] * len(exact)
     dtype = name_of(inputs[0].dtype)

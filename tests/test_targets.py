@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import OPERATORS, ROOT, assert_golden, cases_of, run_process
+from support import OPERATORS, ROOT, assert_golden, cases_of, flat_call, run_process
 
 from ms_custom_ops._base.dtypes import numpy_dtype
+from ms_custom_ops._runtime.call import Call
 from ms_custom_ops._runtime.implementation import builtin
 from ms_custom_ops._runtime.library import make_request
-from ms_custom_ops._spec.values import attribute_words, carrier_shape
+from ms_custom_ops._spec.values import carrier_shape
 from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.builder import build
 from ms_custom_ops._toolchain.cache import Cache
@@ -95,13 +96,12 @@ def test_avx512_at_least_compiles(monkeypatch):
 
 def write_call(file, name, dtype, arguments):
     """Returns arrays for the results."""
-    spec = builtin(name).spec
-    inputs, attributes = arguments[: len(spec.inputs)], arguments[len(spec.inputs) :]
-    exact = builtin(name).golden.results(inputs, attributes)
+    flat, inputs, attributes = flat_call(name, arguments)
+    spec, exact = flat.spec, flat.golden.results(inputs, attributes)
     outputs = [np.zeros(result.shape, numpy_dtype(each.dtype(dtype))) for each, result in zip(spec.outputs, exact)]
     tensors = [np.empty(carrier_shape(each), np.int8) if isinstance(each, int) else each for each in inputs]
     pieces = [
-        bytes(make_request([each.shape for each in tensors], attribute_words(attributes))),
+        bytes(make_request([each.shape for each in tensors], Call(flat, "cpu", dtype, (), attributes).words)),
         *(each.tobytes() for each in tensors + outputs),
     ]
     file.write_bytes(b"".join(len(piece).to_bytes(8, "little") + piece for piece in pieces))

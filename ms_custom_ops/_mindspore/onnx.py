@@ -25,9 +25,9 @@ def is_exporting() -> bool:
 
 
 def exportable_form(call: Call) -> Callable[..., Any]:
-    """A function of the call's inputs and attributes, for the graph compiler to read."""
+    """A function of the call's inputs and attributes, with None for an absent input, for the graph compiler."""
     spec = call.spec
-    if spec.name not in builtin_folders() or call.operator is not builtin(spec.name):
+    if spec.name not in builtin_folders() or (spec.declared or spec) is not builtin(spec.name).spec:
         raise _refusal(spec.name, "ONNX cannot hold the kernel of a loaded operator")
     file = builtin_folders()[spec.name] / "onnx_form.py"
     if not file.is_file():

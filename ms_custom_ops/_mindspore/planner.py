@@ -149,7 +149,11 @@ def _onnx_plan(call: Call) -> Plan:
         primitives.golden_shapes(call)
     call.output_shapes()
     arguments = enumerate(call.inputs + call.attributes)
-    return Plan(form, tuple(("tensor", at) if isinstance(x, Tensor) else ("constant", x) for at, x in arguments))
+    operands = [("tensor", at) if isinstance(x, Tensor) else ("constant", x) for at, x in arguments]
+    for at, count in enumerate(call.spec.counts):
+        if count == 0:
+            operands.insert(at, ("constant", None))
+    return Plan(form, tuple(operands))
 
 
 def _operand(call: Call, place: int | tuple[int, ...]) -> tuple[str, Any]:

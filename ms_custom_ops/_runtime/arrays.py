@@ -181,9 +181,27 @@ def array_function(key: str) -> ArrayFunction:
 @functools.cache
 def builtin_function(name: str) -> Callable[[Sequence[Any], Any, str | None], Any]:
     operator = builtin(name)
-    return (
-        functools.partial(call_as_declared, operator, {}) if operator.spec.is_variadic else array_function(operator.key)
-    )
+    if any(each.list_of for each in operator.spec.inputs):
+        return functools.partial(call_as_declared, operator, {})
+    return _without_absent_inputs(operator) if operator.spec.is_variadic else array_function(operator.key)
+
+
+def _without_absent_inputs(operator: Implementation) -> Callable[[Sequence[Any], Any, str | None], Any]:
+    """As `call_as_declared`, for all arguments in order. Binding them by name takes longer than a small kernel."""
+    inputs = operator.spec.inputs
+    optional = [at for at, each in enumerate(inputs) if each.is_optional]
+
+    @functools.cache
+    def flat(*absent: int) -> tuple[ArrayFunction, list[int]]:
+        counts = tuple(int(at not in absent) for at in range(len(inputs)))
+        kept = [at for at in range(len(inputs) + len(operator.spec.attributes)) if at not in absent]
+        return array_function(operator.flat(counts).key), kept
+
+    def call(arguments: Sequence[Any], out: Any, backend: str | None) -> Any:
+        function, kept = flat(*[at for at in optional if arguments[at] is None])
+        return function([arguments[at] for at in kept], out, backend)
+
+    return call
 
 
 def call_as_declared(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from mindspore import mint, nn
 from networks import Graph, arrays
-from support import OPERATORS, ROOT, assert_golden, cases_of, noise
+from support import OPERATORS, ROOT, assert_golden, cases_of, flat_call, noise
 
 import ms_custom_ops as mco
 from ms_custom_ops._mindspore.arrays import to_tensor
@@ -18,23 +18,35 @@ X, BIAS, COUNTS = np.float32([[1, 2], [3, 4]]), np.float32([10, 20]), np.int32([
 WITH_GRADIENTS = [name for name in OPERATORS if builtin(name).spec.gradient]
 
 
+def array_places(arguments):
+    return [at for at, each in enumerate(arguments) if isinstance(each, np.ndarray)]
+
+
+def arrays_among(arguments):
+    return [arguments[at] for at in array_places(arguments)]
+
+
 def as_cell(name, arguments):
     """It takes the arrays among the arguments, and keeps the rest as constants."""
-    operator, count = mco.load(builtin(name).spec.folder), len(builtin(name).spec.tensor_places)
-    constants = tuple(arguments[count:])
+    operator, places = mco.load(builtin(name).spec.folder), array_places(arguments)
+    slots = tuple((places.index(at), None) if at in places else (-1, each) for at, each in enumerate(arguments))
 
     def call(*tensors):
-        return operator(*tensors, *constants)
+        given = ()
+        for place, constant in slots:
+            given += (constant,) if place < 0 else (tensors[place],)
+        return operator(*given)
 
-    return Graph(call), arguments[:count]
+    return Graph(call), arrays_among(arguments)
 
 
 def small_cases(name, dtype):
-    """Of one rank and with the same constants, so that one graph serves them all."""
-    count, groups = len(builtin(name).spec.tensor_places), {}
+    """Of the same ranks and with the same constants, so that one graph serves them all."""
+    groups = {}
     for arguments in cases_of(name, dtype):
         if 1 < arguments[0].size < 50_000:
-            groups.setdefault((arguments[0].ndim, *arguments[count:]), []).append(arguments)
+            form = tuple((each.ndim,) if isinstance(each, np.ndarray) else each for each in arguments)
+            groups.setdefault(form, []).append(arguments)
     return max(groups.values(), key=len)
 
 
@@ -59,7 +71,7 @@ def test_dynamic_shapes(name, mode):
     cell, given = as_cell(name, cases[0])
     cell.set_inputs(*dynamic(given))
     for arguments in cases:
-        assert_golden(name, arguments, arrays(cell(*map(to_tensor, arguments[: len(given)]))))
+        assert_golden(name, arguments, arrays(cell(*map(to_tensor, arrays_among(arguments)))))
 
 
 def test_bfloat16(mode):
@@ -75,13 +87,18 @@ def test_k_at_run_time(mode):
         assert_golden("topk", [x, k, -1, False, True], arrays(cell(ms.Tensor(x), ms.Tensor(k))))
 
 
+def exact_results(name, arguments):
+    flat, inputs, attributes = flat_call(name, arguments)
+    return flat.golden.results(inputs, attributes)
+
+
 def slope_of_golden(name, arguments, weights, at, direction):
     """Of the outputs' weighted sum, by a central difference in float64."""
-    count, step = len(builtin(name).spec.inputs), 1e-7
+    step = 1e-7
 
     def total(distance):
         moved = [each + distance * direction if place == at else each for place, each in enumerate(arguments)]
-        return sum(map(np.vdot, builtin(name).golden.results(moved[:count], moved[count:]), weights))
+        return sum(map(np.vdot, exact_results(name, moved), weights))
 
     return (total(step) - total(-step)) / (2 * step)
 
@@ -101,17 +118,15 @@ def test_gradients(name, is_dynamic, mode):
 
     gradient = Graph(ms.grad(weighted_sum, tuple(range(count))))
     for arguments in cases:
-        given, inputs = arguments[:count], len(builtin(name).spec.inputs)
-        exact = builtin(name).golden.results(arguments[:inputs], arguments[inputs:])
+        given, exact = arrays_among(arguments), exact_results(name, arguments)
         weights = [noise(each.shape, seed=1) * (each.dtype.kind == "f") for each in exact]
         if is_dynamic and arguments is cases[0]:
             gradient.set_inputs(*dynamic([*given, *weights]))
         for at, result in enumerate(arrays(gradient(*map(to_tensor, [*given, *weights])))):
             direction = noise(given[at].shape, seed=2).astype(np.float64)
             terms = result * direction
-            assert (
-                abs(terms.sum() - slope_of_golden(name, arguments, weights, at, direction)) <= 1e-5 * abs(terms).sum()
-            )
+            slope = slope_of_golden(name, arguments, weights, array_places(arguments)[at], direction)
+            assert abs(terms.sum() - slope) <= 1e-5 * abs(terms).sum()
 
 
 def test_the_gradient_with_k_at_run_time(mode):
