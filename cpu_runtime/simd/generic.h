@@ -13,6 +13,8 @@ MCO_INLINE Doubles Lower(Doubles a, Doubles b) { return a < b ? a : b; }
 MCO_INLINE Floats Clamp(Floats x, Floats low, Floats high) { return x < low ? low : (x > high ? high : x); }
 MCO_INLINE Floats ReciprocalEstimate(Floats x) { return 1.0f / x; }
 
+MCO_INLINE Floats InRegister(Floats x) { return x; }
+
 constexpr bool kBranchBeatsScaling = false;
 
 MCO_INLINE Floats ScaleByPowerOfTwo(Floats x, Floats shifted) {

@@ -12,6 +12,7 @@
 namespace mco::simd {
 
 using generic::FinishStreaming;
+using generic::InRegister;
 using generic::kBranchBeatsScaling;
 using generic::Narrow;
 using generic::ScaleByPowerOfTwo;

@@ -17,6 +17,7 @@
 //   Compare<relation>(a, b)    the lanes where it holds; only kNotEqual holds for NaN
 //   Select(bits, a, b)         a where the bit is set, else b; bits past kLanes are ignored
 //   Compress(w, bits)          the chosen lanes moved to the front, the rest unspecified
+//   InRegister(x)              x, computed here and held in a register. It keeps a compiler from reordering into spills
 //   StoreStreaming(p, v)       a store that bypasses the cache, to an address aligned to sizeof(v)
 //   FinishStreaming()          makes such stores visible to other threads
 #pragma once

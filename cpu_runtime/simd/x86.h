@@ -19,6 +19,11 @@ constexpr int kPredicates[] = {_CMP_LT_OQ, _CMP_GT_OQ, _CMP_EQ_OQ, _CMP_LE_OQ, _
 template <Relation kRelation>
 constexpr int kPredicate = kPredicates[static_cast<int>(kRelation)];
 
+MCO_INLINE Floats InRegister(Floats x) {
+  asm volatile("" : "+v"(x));
+  return x;
+}
+
 template <typename V>
 MCO_INLINE void StoreStreaming(void* target, V vector) {
   if constexpr (sizeof(V) == 16) _mm_stream_si128(static_cast<__m128i*>(target), BitCast<__m128i>(vector));
