@@ -16,6 +16,7 @@ from ms_custom_ops._base.targets import socs
 from ms_custom_ops._cli.common import (
     CountingProgress,
     add_source_arguments,
+    builtins_for,
     find_specs,
     print_json,
     print_table,
@@ -24,7 +25,7 @@ from ms_custom_ops._cli.common import (
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.arguments import chosen_dtypes
-from ms_custom_ops._spec.socs import Rules
+from ms_custom_ops._spec.socs import Rules, choose_rules
 from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.builder import build
 from ms_custom_ops._toolchain.cache import Cache
@@ -55,7 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
     out = None if arguments.out is None else Path(os.path.abspath(expand_home(arguments.out)))
     if out and ":" in str(out):
         raise ValueError(f"--out is {out}, but neither an exported model nor CANN can refer to a path with a colon")
-    specs = find_specs(arguments.operators, read_options(arguments))
+    names = arguments.operators
+    if not names and (arguments.target or arguments.backend == "checked"):
+        names = builtins_for(choose_rules(arguments.target))
+    specs = find_specs(names, read_options(arguments))
     if arguments.target:
         return _package(arguments, specs, out)
     if arguments.sources_only:

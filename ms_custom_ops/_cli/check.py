@@ -9,8 +9,7 @@ from pathlib import Path
 
 from ms_custom_ops._cli.bare import add_launch_arguments, read_operator
 from ms_custom_ops._cli.cases import add_case_arguments, read_case
-from ms_custom_ops._cli.common import CountingProgress, add_source_arguments, print_json
-from ms_custom_ops._spec import builtin_folders
+from ms_custom_ops._cli.common import CountingProgress, add_source_arguments, builtins_for, print_json
 from ms_custom_ops._spec.socs import choose_rules
 from ms_custom_ops._tools.verify.checking import Scope, judge
 from ms_custom_ops._tools.verify.inputs import VALUES
@@ -40,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     if "ascend" in arguments.backend and set(arguments.backend) != {"ascend"}:
         raise ValueError("--backend ascend goes alone")
     backends = sorted(set(arguments.backend))  # checked before cpu, since it survives what that may not
-    specs = [read_operator(each, arguments) for each in arguments.operators or builtin_folders()]
+    specs = [
+        read_operator(each, arguments) for each in arguments.operators or builtins_for(choose_rules(arguments.soc))
+    ]
     if arguments.golden:
         if not arguments.golden.is_file():
             raise ValueError(f"--golden is {arguments.golden}, which is not a file")

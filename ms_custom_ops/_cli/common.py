@@ -10,8 +10,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ms_custom_ops._base.tables import table_text
+from ms_custom_ops._runtime.implementation import builtin
 from ms_custom_ops._runtime.project import find_spec
 from ms_custom_ops._spec import Spec, builtin_folders
+from ms_custom_ops._spec.socs import Rules
 from ms_custom_ops._spec.source_options import NO_OPTIONS, SourceOptions, source_options
 from ms_custom_ops._toolchain.builder import Progress
 from ms_custom_ops._toolchain.cache import Cache
@@ -62,6 +64,14 @@ def read_options(arguments: argparse.Namespace) -> SourceOptions:
 def find_specs(names: Sequence[str], options: SourceOptions = NO_OPTIONS) -> list[Spec]:
     """With no names, every built-in operator."""
     return [find_spec(name, None, options) for name in names or builtin_folders()]
+
+
+def builtins_for(rules: Rules) -> list[str]:
+    """The built-in operators that the SoC can run. It says which it leaves out."""
+    lacking = {name: rules.lacking_calls(builtin(name).spec) for name in builtin_folders()}
+    for name in filter(lacking.get, lacking):
+        print(f"{name} is left out: it needs {lacking[name][0]}, which {rules.soc} lacks", file=sys.stderr)
+    return [name for name, calls in lacking.items() if not calls]
 
 
 def print_json(report: Any) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ms_custom_ops._base.backends import COMPILED_BACKENDS
 from ms_custom_ops._base.home import expand_home
-from ms_custom_ops._cli.common import add_source_arguments, find_specs, read_options
+from ms_custom_ops._cli.common import add_source_arguments, builtins_for, find_specs, read_options
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._runtime.project import find_spec
 from ms_custom_ops._runtime.project_files import is_project, types_in
@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     is_python = _is_python(files)
     if is_python and not arguments.op and options != NO_OPTIONS:
         raise ValueError("-I, -D and --waive are for C++ files and for what --op names, and there are neither")
-    specs = _operators(arguments.op, options)
+    specs = _operators(arguments.op, options, arguments.soc)
     rules = choose_rules(arguments.soc, spec=specs[0])
     dtypes = {spec: [each for each in spec.dtypes if rules.has_types_of(spec, each)] for spec in specs}
     card = Card(dtypes, rules, arguments.backend)
@@ -90,9 +90,9 @@ def _is_script(file: Path) -> bool:
     return start.startswith(b"#!") and b"python" in start
 
 
-def _operators(names: Sequence[str], options: SourceOptions) -> list[Spec]:
+def _operators(names: Sequence[str], options: SourceOptions, soc: str | None) -> list[Spec]:
     """All of a project's, and those that gradients call."""
-    chosen = [] if names else find_specs([], NO_OPTIONS)
+    chosen = [] if names else find_specs(builtins_for(choose_rules(soc)))
     for name in names:
         folder = expand_home(name)
         is_bare = name not in builtin_folders() and is_project(folder) and not (folder / "op.yaml").exists()

@@ -133,6 +133,7 @@ class Spec:
     socs: tuple[str, ...] = ()  # for a CANN project, the names that it gives to AddConfig
     stated_entry: str = ""  # for a CANN project, where the kernel's function is not named after the type
     requirements: tuple[Term, ...] = ()  # of the sizes in its stated shapes
+    needed_calls: tuple[str, ...] = ()  # of Ascend C, which not every SoC has
     options: SourceOptions = NO_OPTIONS
     own_waivers: tuple[Waiver, ...] = ()  # from its op.yaml
     launch: Launch | None = None

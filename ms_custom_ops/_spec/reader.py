@@ -23,7 +23,7 @@ from ms_custom_ops._spec.waivers import read_waivers
 
 VERSION = 2  # version 1 is a subset
 _REQUIRED_KEYS = ("version", "name", "dtypes", "inputs", "outputs")
-_OPTIONAL_KEYS = ("summary", "type", "kernel", "host", "extra_dtypes", "attributes", "requires")
+_OPTIONAL_KEYS = ("summary", "type", "kernel", "host", "extra_dtypes", "attributes", "requires", "needs")
 TESTING_KEYS = ("golden", "gradient", "computed_in", "tolerance", "cases", "waivers")
 
 
@@ -93,6 +93,7 @@ def spec_of(folder: Path, document: Any) -> Spec:
     if elementwise and any(each.type == SIZE or each.list_of for each in inputs):
         raise ValueError(f"host: elementwise takes tensors of one shape, and no list or input of type {SIZE}")
     requirements = nodes.sequence(document.get("requires", []), "requires")
+    needs = nodes.sequence(document.get("needs", []), "needs")
     spec = Spec(
         folder=folder,
         name=name,
@@ -110,6 +111,7 @@ def spec_of(folder: Path, document: Any) -> Spec:
         cases=(),
         extra_dtypes=types.extra,
         requirements=tuple(read_requirement(each, "requires") for each in requirements),
+        needed_calls=tuple(nodes.identifier(each, "needs") for each in needs),
     )
     require_determined(spec)
     return with_testing_keys(spec, document)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ms_custom_ops._base.targets import DEFAULT_SOC, Target, find_soc, socs
+from ms_custom_ops._base.targets import DEFAULT_SOC, Target, by_name, find_soc, socs
 from ms_custom_ops._spec import Spec
 
 
@@ -21,6 +21,15 @@ class Rules:
 
     def has_types_of(self, spec: Spec, dtype: str) -> bool:
         return all(self.target.has_dtype(each.dtype(dtype)) for each in spec.inputs + spec.outputs)
+
+    def lacking_calls(self, spec: Spec) -> list[str]:
+        return [call for call in spec.needed_calls if call not in by_name(self.target.calls)]
+
+    def require_calls_of(self, spec: Spec) -> None:
+        if lacking := self.lacking_calls(spec):
+            families = sorted({each.family for name, each in socs().items() if not Rules(name).lacking_calls(spec)})
+            where = f"it runs on {' and '.join(families)}" if families else "no SoC has all that its op.yaml needs"
+            raise ValueError(f"{spec.name} needs {lacking[0]}, which is not supported on {self.soc}; {where}")
 
     def notes_on(self, spec: Spec) -> list[str]:
         """What a report has to say about this choice of SoC for a project."""

@@ -213,6 +213,7 @@ def _recipe(
     is_checked = backend == "checked"
     if is_checked:
         rules = rules or choose_rules(spec=spec)
+        rules.require_calls_of(spec)
     elif spec.is_foreign:
         rules = choose_rules(rules.soc if rules else None, strict=False, spec=spec)
     else:

@@ -11,6 +11,7 @@ from ms_custom_ops._base import paths
 from ms_custom_ops._base.targets import by_name, find_soc
 from ms_custom_ops._runtime.package import VENDOR
 from ms_custom_ops._spec import Spec
+from ms_custom_ops._spec.socs import Rules
 from ms_custom_ops._toolchain.recipes import own_folders
 from ms_custom_ops._toolchain.sources import included_files, with_headers_renamed
 from ms_custom_ops._toolchain.stated_shapes import INFERENCE_HEADER, inference_source
@@ -26,6 +27,7 @@ def write_project(folder: Path, operators: Mapping[Spec, Sequence[str]], family:
     for spec, dtypes in operators.items():
         if spec.is_project:
             raise ValueError(f"{spec.project} is a CANN project already; build it with its own build files")
+        Rules(family).require_calls_of(spec)
         if any(each.list_of for each in spec.inputs) and "ListTensorDesc" not in by_name(find_soc(family).calls):
             raise ValueError(f"{spec.name} takes a list of tensors, but {family} has no ListTensorDesc to read one")
         if f"op_host/{spec.entry}.cpp" in files:
