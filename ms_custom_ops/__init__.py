@@ -29,20 +29,22 @@ def __dir__() -> list[str]:
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
 
 if _typing.TYPE_CHECKING:
-    from ms_custom_ops._mindspore.cells import AddRMSNorm, FusedSiLU, Sigmoid, SwiGLU, TopK
-    from ms_custom_ops._mindspore.functions import add_rms_norm, fused_silu, sigmoid, swiglu, topk
+    from ms_custom_ops._mindspore.cells import AddRMSNorm, FusedSiLU, Linear, Sigmoid, SwiGLU, TopK
+    from ms_custom_ops._mindspore.functions import add_rms_norm, fused_silu, linear, sigmoid, swiglu, topk
 
 __all__ += [
     "AddRMSNorm",
     "FusedSiLU",
+    "Linear",
     "Sigmoid",
     "SwiGLU",
     "TopK",
     "add_rms_norm",
     "fused_silu",
+    "linear",
     "sigmoid",
     "swiglu",
     "topk",
 ]
-_CELLS = ["AddRMSNorm", "FusedSiLU", "Sigmoid", "SwiGLU", "TopK"]
-_FUNCTIONS = ["add_rms_norm", "fused_silu", "sigmoid", "swiglu", "topk"]
+_CELLS = ["AddRMSNorm", "FusedSiLU", "Linear", "Sigmoid", "SwiGLU", "TopK"]
+_FUNCTIONS = ["add_rms_norm", "fused_silu", "linear", "sigmoid", "swiglu", "topk"]

@@ -12,7 +12,7 @@ import numpy as np
 from ms_custom_ops._runtime.arrays import builtin_function as _function
 
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
-__all__ = ["add_rms_norm", "fused_silu", "sigmoid", "swiglu", "topk"]
+__all__ = ["add_rms_norm", "fused_silu", "linear", "sigmoid", "swiglu", "topk"]
 
 
 def add_rms_norm(
@@ -43,6 +43,27 @@ def fused_silu(
     array([ 2.,  2., 32.], dtype=float16)
     """
     return _function("fused_silu")((x, residual), out, backend)
+
+
+def linear(
+    x: np.ndarray,
+    weight: np.ndarray,
+    bias: np.ndarray | None = None,
+    residual: np.ndarray | None = None,
+    activation: str | None = None,
+    *,
+    out: np.ndarray | None = None,
+    backend: str | None = None,
+) -> np.ndarray:
+    """activation(x @ weight.T + bias) + residual, summed in float32 and rounded once. activation is None or "silu".
+
+    x has the shape (..., k), weight (n, k), bias (n,) and residual (..., n). All have one dtype.
+
+    >>> x, weight = np.array([[1, 2]], np.float16), np.array([[10, 10], [2, -1]], np.float16)
+    >>> linear(x, weight, residual=x, activation="silu")
+    array([[31.,  2.]], dtype=float16)
+    """
+    return _function("linear")((x, weight, bias, residual, activation), out, backend)
 
 
 def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None) -> np.ndarray:

@@ -83,17 +83,28 @@ __aicore__ inline void CopyRowsIn(const LocalTensor<T>& target, uint32_t target_
   for (uint32_t row = 0; row < rows; ++row) CopyIn(target[row * target_pitch], source[row * pitch], columns);
 }
 
-// To rows that adjoin, from rows that start `source_pitch` elements apart, which is in whole blocks.
+// To rows that start `pitch` elements apart, from rows that start `source_pitch` apart, which is in whole blocks.
+template <typename T>
+__aicore__ inline void CopyRowsOut(const GlobalTensor<T>& target, uint64_t pitch, const LocalTensor<T>& source,
+                                   uint32_t source_pitch, uint32_t rows, uint32_t columns) {
+  if (rows == 1 || (columns == source_pitch && columns == pitch)) return CopyOut(target, source, rows * columns);
+  if constexpr (SOC_HAS_PADDED_COPY) {
+    const uint64_t gap_bytes = (pitch - columns) * sizeof(T);
+    const uint32_t source_gap_blocks = (source_pitch - columns) * sizeof(T) / ONE_BLK_SIZE;
+    if (gap_bytes <= 0xffffffff) {
+      const DataCopyExtParams shape{static_cast<uint16_t>(rows), static_cast<uint32_t>(columns * sizeof(T)),
+                                    source_gap_blocks, static_cast<uint32_t>(gap_bytes), 0};
+      return DataCopyPad(target, source, shape);
+    }
+  }
+  for (uint32_t row = 0; row < rows; ++row) CopyOut(target[row * pitch], source[row * source_pitch], columns);
+}
+
+// To rows that adjoin.
 template <typename T>
 __aicore__ inline void CopyRowsOut(const GlobalTensor<T>& target, const LocalTensor<T>& source, uint32_t source_pitch,
                                    uint32_t rows, uint32_t columns) {
-  if (rows == 1 || columns == source_pitch) return CopyOut(target, source, rows * columns);
-  if constexpr (SOC_HAS_PADDED_COPY) {
-    const uint32_t row_bytes = columns * sizeof(T), gap_blocks = (source_pitch - columns) * sizeof(T) / ONE_BLK_SIZE;
-    DataCopyPad(target, source, DataCopyExtParams{static_cast<uint16_t>(rows), row_bytes, gap_blocks, 0, 0});
-  } else {
-    for (uint32_t row = 0; row < rows; ++row) CopyOut(target[row * columns], source[row * source_pitch], columns);
-  }
+  CopyRowsOut(target, columns, source, source_pitch, rows, columns);
 }
 
 }  // namespace kernels

@@ -30,6 +30,12 @@ constexpr ComputeForm kComputeFormOf = ComputeForm::kWholeRepeats;
 template <typename Op>
 constexpr ComputeForm kComputeFormOf<Op, decltype(Op::kComputeForm)> = Op::kComputeForm;
 
+template <typename Op>
+__aicore__ inline void RunStages(const Op& op, const Tile<Op>& tile) {
+  if constexpr (kComputeFormOf<Op> == ComputeForm::kTwoStages) op.Prepare(tile);
+  op.Compute(tile);
+}
+
 // One core's share of the tensors.
 template <typename Op, typename T>
 struct Share {

@@ -66,11 +66,6 @@ class TilePipeline {
     outputs_.EnQue(out);
   }
 
-  __aicore__ inline static void RunStages(const Op& op, const Tile<Op>& tile) {
-    if constexpr (kComputeFormOf<Op> == ComputeForm::kTwoStages) op.Prepare(tile);
-    op.Compute(tile);
-  }
-
   __aicore__ inline void Store(const Share<Op, T>& share, uint64_t offset, uint32_t count) {
     LocalTensor<T> out = outputs_.template DeQue<T>();
     for (uint32_t i = 0; i < Op::kOutputs; ++i) CopyOut(share.out[i][offset], out[i * length_], count);

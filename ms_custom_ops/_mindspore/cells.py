@@ -130,6 +130,22 @@ class FusedSiLU(_OperatorCell):
         return functions.FUSED_SILU, ()
 
 
+class Linear(_OperatorCell):
+    """`linear` as a cell, which is called with x, weight, bias and residual."""
+
+    def __init__(self, activation: str | None = None, backend: str | None = None) -> None:
+        super().__init__(backend)
+        [self.activation] = attribute_values(BY_KEY[functions.LINEAR].spec, [activation])
+
+    def construct(
+        self, x: ms.Tensor, weight: ms.Tensor, bias: ms.Tensor | None = None, residual: ms.Tensor | None = None
+    ) -> ms.Tensor:
+        return apply_by_name(functions.LINEAR, self.backend, (x, weight, bias, residual, self.activation), ())
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return functions.LINEAR, (self.activation,)
+
+
 class Sigmoid(_OperatorCell):
     """`sigmoid` as a cell, which is called with x."""
 

@@ -9,11 +9,12 @@ from __future__ import annotations
 import mindspore as ms
 
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
-from ms_custom_ops._mindspore.traced import apply
+from ms_custom_ops._mindspore.traced import apply, apply_by_name
 from ms_custom_ops._runtime.implementation import builtin
 
 ADD_RMS_NORM = builtin("add_rms_norm").key
 FUSED_SILU = builtin("fused_silu").key
+LINEAR = builtin("linear").key
 SIGMOID = builtin("sigmoid").key
 SWIGLU = builtin("swiglu").key
 TOPK = builtin("topk").key
@@ -39,6 +40,26 @@ def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: str | None = None)
     [ 2. 32.]
     """
     return apply(FUSED_SILU, backend, x, residual)
+
+
+def linear(
+    x: ms.Tensor,
+    weight: ms.Tensor,
+    bias: ms.Tensor | None = None,
+    residual: ms.Tensor | None = None,
+    activation: str | None = None,
+    *,
+    backend: str | None = None,
+) -> ms.Tensor:
+    """activation(x @ weight.T + bias) + residual, summed in float32 and rounded once. activation is None or "silu".
+
+    x has the shape (..., k), weight (n, k), bias (n,) and residual (..., n). All have one dtype.
+
+    >>> x, weight = ms.Tensor([[1, 2]], ms.float16), ms.Tensor([[10, 10], [2, -1]], ms.float16)
+    >>> print(linear(x, weight, residual=x, activation="silu"))
+    [[31.  2.]]
+    """
+    return apply_by_name(LINEAR, backend, (x, weight, bias, residual, activation), ())
 
 
 def sigmoid(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:

@@ -6,6 +6,7 @@
 
 #include "common/elementwise_tiling.h"
 #include "common/host.h"
+#include "common/product_tiling.h"
 #include "common/row_tiling.h"
 
 namespace host {
@@ -86,6 +87,20 @@ inline ge::graphStatus PlanRowFrame(gert::TilingContext* context, RowTiling& til
   const uint64_t sums_bytes = most_groups * column_sum_count * RoundUpTo(tiling.length, 64) * sizeof(float);
   context->GetWorkspaceSizes(1)[0] =
       platform.GetLibApiWorkSpaceSize() + (column_sum_count > 0 ? kBarrierFlagBytes + sums_bytes : 0);
+  return context->SetBlockDim(blocks);
+}
+
+// How many cores the result of a product can keep busy.
+inline uint64_t MostProductTiles(uint64_t m, uint64_t n) {
+  return CeilDivide(m, kProductTileRows) * CeilDivide(n, kLeastProductTileColumns);
+}
+
+// For common/product.h. A block is a cube core with its two vector cores.
+inline ge::graphStatus PlanProduct(gert::TilingContext* context, uint64_t most_tiles) {
+  const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
+  const uint64_t blocks = std::clamp<uint64_t>(most_tiles, 1, platform.GetCoreNumAic());
+  context->GetWorkspaceSizes(1)[0] =
+      platform.GetLibApiWorkSpaceSize() + blocks * kProductRingSlots * kProductSlotLength * sizeof(float);
   return context->SetBlockDim(blocks);
 }
 
