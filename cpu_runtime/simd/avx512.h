@@ -3,6 +3,9 @@
 
 #define MCO_SIMD_LANES 16
 #define MCO_SIMD_SCALES_BY_FLOOR
+#define MCO_SIMD_MAY_HAVE_BFLOAT_DOTS
+#include <cpuid.h>
+
 #include "simd/x86.h"
 
 namespace mco::simd {
@@ -10,6 +13,19 @@ namespace mco::simd {
 constexpr bool kBranchBeatsScaling = false;
 
 MCO_INLINE Floats MulAdd(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+
+// AVX-512 BF16 is asked for at run time, and written in assembly, so that one library serves with it and without.
+inline bool HasBfloatDots() {
+  static const bool has = [] {
+    unsigned eax = 0, ebx, ecx, edx;
+    return __get_cpuid_count(7, 1, &eax, &ebx, &ecx, &edx) && (eax >> 5 & 1);
+  }();
+  return has;
+}
+MCO_INLINE Floats AddBfloatDots(Words a, Words b, Floats c) {
+  asm("vdpbf16ps %2, %1, %0" : "+v"(c) : "v"(a), "v"(b));
+  return c;
+}
 
 // The instructions return their second operand for NaN, so only the first needs a test.
 MCO_INLINE Floats Max(Floats a, Floats b) { return _mm512_mask_max_ps(a, _mm512_cmp_ps_mask(a, a, _CMP_ORD_Q), a, b); }

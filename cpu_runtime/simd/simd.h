@@ -12,6 +12,8 @@
 //   Fraction(t)                t - floor(t), and 0 at an infinity. Only with MCO_SIMD_SCALES_BY_FLOOR, as is
 //   ScaleByFloor(x, t)         x * 2^floor(t) rounded once, for any t
 //   ToBfloatPairs(a, b)        words of two bfloat16, a's in the low half, to nearest even; a quiet NaN stays NaN
+//   AddBfloatDots(a, b, c)     c plus both products of such pairs, with subnormals as zero. Only with
+//                              MCO_SIMD_MAY_HAVE_BFLOAT_DOTS, and if HasBfloatDots()
 //   FromHalf(h), ToHalf(x)     IEEE binary16, to nearest even
 //   Widen(h), Narrow(w)        between 16 and 32 bits, for values below 2^16
 //   Compare<relation>(a, b)    the lanes where it holds; only kNotEqual holds for NaN

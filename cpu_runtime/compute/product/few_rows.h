@@ -2,21 +2,23 @@
 // widened in registers. Each sum is a dot product, with k across the lanes.
 #pragma once
 
-#include "compute/pairs.h"
 #include "compute/product/operands.h"
 
 namespace mco::compute::product {
 
-constexpr size_t kFewRows = 8;
+// Each dot product ends in a sum across the lanes. For more than a band of rows, that pays only if it is long.
+constexpr size_t kBandRows = 8, kMostDotRows = 32, kLongDot = 1024;
+constexpr bool AreFewRows(size_t rows, size_t depth) { return rows <= (depth < kLongDot ? kBandRows : kMostDotRows); }
+
 // A tile of sums takes three quarters of the registers.
 constexpr size_t kDotRows = kLanes == 16 ? 8 : 4, kDotColumns = 3;
 constexpr size_t kPairLength = 2 * kLanes, kDotDepth = 16384;
 // This many floats of the rows stay in the first-level cache, and two groups of weights in the second.
-constexpr size_t kStretchLength = 4096, kGroupBytes = 192 << 10, kPrefetchBytes = 8192;
+constexpr size_t kStretchLength = 4096, kGroupBytes = 192 << 10, kPrefetchBytes = 8192, kMostGroupColumns = 192;
 
-// The rows as floats, in the order that WidenPair gives.
+// The rows as floats, in the order that HalfOfPair gives.
 struct alignas(kLineBytes) RowRoom {
-  float pairs[kFewRows * kDotDepth];
+  float pairs[kMostDotRows * kDotDepth];
 };
 
 // Fewer than kPairLength elements, and zeros.
@@ -26,19 +28,27 @@ struct PaddedPair {
   void Fill(const T* source, size_t count) { std::memcpy(elements, source, count * sizeof(T)); }
 };
 
+// Two vectors of elements become two of floats, in the order that is cheapest. `half` is 0 or kLanes.
+template <typename T>
+MCO_INLINE Floats HalfOfPair(const T* pair, size_t half) {
+  if constexpr (!std::is_same_v<T, Bfloat>) return LoadFloats(pair + half);
+  const simd::Words words = simd::Load<simd::Words>(pair);
+  return BitCast<Floats>(half == 0 ? words << 16 : words & 0xffff0000);
+}
+
 // `height` rows take turns, a pair at a time. Those past the factor's end repeat its last.
 template <typename T>
 void PackRows(float* target, const Factor<T>& rows, size_t height) {
   for (size_t k = 0; k < rows.depth; k += kPairLength) {
     for (size_t row = 0; row < height; ++row, target += kPairLength) {
-      const T* const source = rows.At(Least(row, rows.count - 1), k);
-      if (k + kPairLength <= rows.depth) {
-        WidenPair(target, source);
-      } else {
-        PaddedPair<T> last;
+      const T* source = rows.At(Least(row, rows.count - 1), k);
+      PaddedPair<T> last;
+      if (k + kPairLength > rows.depth) {
         last.Fill(source, rows.depth - k);
-        WidenPair(target, last.elements);
+        source = last.elements;
       }
+      simd::Store(target, HalfOfPair(source, 0));
+      simd::Store(target + kLanes, HalfOfPair(source, kLanes));
     }
   }
 }
@@ -63,14 +73,6 @@ MCO_INLINE Floats SumsOfLanes(const Floats* vectors) {
   }
 }
 
-// What WidenPair leaves from `half` on, which is 0 or kLanes.
-template <typename T>
-MCO_INLINE Floats HalfOfPair(const T* pair, size_t half) {
-  if constexpr (!std::is_same_v<T, Bfloat>) return LoadFloats(pair + half);
-  const simd::Words words = simd::Load<simd::Words>(pair);
-  return BitCast<Floats>(half == 0 ? words << 16 : words & 0xffff0000);
-}
-
 template <size_t kRows, typename T>
 MCO_INLINE void AddPairs(Floats (&sums)[kDotColumns][kRows], const float* rows, const T* const (&columns)[kDotColumns],
                          size_t k) {
@@ -84,7 +86,7 @@ MCO_INLINE void AddPairs(Floats (&sums)[kDotColumns][kRows], const float* rows, 
       const Floats lanes = simd::InRegister(simd::Load<Floats>(rows + row * kPairLength + half));
 #pragma GCC unroll 4
       for (size_t column = 0; column < kDotColumns; ++column) {
-        sums[column][row] = simd::InRegister(simd::MulAdd(weights[column], lanes, sums[column][row]));
+        sums[column][row] = simd::InRegister(AddProducts<kIsPair<T>>(weights[column], lanes, sums[column][row]));
       }
     }
   }
@@ -95,7 +97,7 @@ template <size_t kRows, typename T>
 MCO_INLINE void DotTile(Floats* totals, const float* rows, const Factor<T>& weights, size_t ahead) {
   const T* columns[kDotColumns];
 #pragma GCC unroll 4
-  for (size_t at = 0; at < kDotColumns; ++at) columns[at] = weights.data + Least(at, weights.count - 1) * weights.pitch;
+  for (size_t at = 0; at < kDotColumns; ++at) columns[at] = weights.At(Least(at, weights.count - 1), 0);
   const size_t whole = weights.depth / kPairLength * kPairLength;
   Floats sums[kDotColumns][kRows] = {};
   if (whole < weights.depth) {
@@ -122,53 +124,75 @@ MCO_INLINE void DotTile(Floats* totals, const float* rows, const Factor<T>& weig
   for (size_t at = 0; at < kDotColumns; ++at) totals[at] += SumsOfLanes<kRows, 1>(sums[at]);
 }
 
-// The weights go by in groups. Each stretch of the rows meets a whole group while it is in the first-level cache, and
-// meanwhile the next group is fetched in the order in which it lies in memory.
+// Tells each tile what to prefetch, so that the next group of weights comes in the order in which it lies in memory.
+struct NextGroup {
+  size_t column, k;
+
+  template <typename T>
+  size_t BytesAhead(const Factor<T>& group, size_t own_column, size_t own_k, size_t step) {
+    const size_t bytes = (column - own_column) * group.pitch_bytes + (k - own_k) * sizeof(T);
+    if ((k += step) >= group.depth) *this = {column + kDotColumns, 0};
+    return bytes;
+  }
+};
+
+// Up to kHeight rows by a group of weights. Each stretch of the rows meets them all while it is in the first-level
+// cache.
 template <size_t kHeight, typename T>
-__attribute__((noinline, flatten)) void MultiplyPackedRows(const Target<float> target, const float* packed,
-                                                           size_t row_count, const Factor<T> weights) {
-  constexpr size_t kRows = Least(kHeight, kDotRows), kStretch = kStretchLength / kHeight, kMostColumns = 192;
-  const size_t group_bytes = weights.depth <= kStretch ? kPrefetchBytes : kGroupBytes;
-  const size_t group =
-      Least(CeilDivide(group_bytes, kDotColumns * weights.depth * sizeof(T)) * kDotColumns, kMostColumns);
-  for (size_t first = 0; first < weights.count; first += group) {
-    const Factor<T> own = weights.Lines(first, group);
-    Floats totals[kHeight / kRows][kMostColumns];
-    for (auto& each : totals) std::memset(each, 0, group * sizeof(Floats));
-    size_t coming_column = group, coming_k = 0;
-    for (size_t k = 0; k < own.depth; k += kStretch) {
-      for (size_t column = 0; column < own.count; column += kDotColumns) {
-        const size_t ahead = ((coming_column - column) * own.pitch + coming_k - k) * sizeof(T);
-        for (size_t row = 0; row < kHeight; row += kRows) {
-          DotTile<kRows>(totals[row / kRows] + column, packed + row * kDotDepth + k * kRows,
-                         own.Lines(column, kDotColumns).Depths(k, kStretch), ahead);
-        }
-        if ((coming_k += kStretch) < own.depth) continue;
-        coming_k = 0;
-        coming_column += kDotColumns;
+__attribute__((noinline, flatten)) void MultiplyBand(const Target<float> target, const float* packed, size_t row_count,
+                                                     const Factor<T> group) {
+  constexpr size_t kRows = Least(kHeight, kDotRows), kStretch = kStretchLength / kHeight;
+  Floats totals[kHeight / kRows][kMostGroupColumns];
+  for (auto& each : totals) std::memset(each, 0, CeilDivide(group.count, kDotColumns) * kDotColumns * sizeof(Floats));
+  NextGroup next = {group.count, 0};
+  for (size_t k = 0; k < group.depth; k += kStretch) {
+    for (size_t column = 0; column < group.count; column += kDotColumns) {
+      const size_t ahead = next.BytesAhead(group, column, k, kStretch);
+      for (size_t row = 0; row < kHeight; row += kRows) {
+        DotTile<kRows>(totals[row / kRows] + column, packed + row * kDotDepth + k * kRows,
+                       group.Lines(column, kDotColumns).Depths(k, kStretch), ahead);
       }
     }
-    for (size_t row = 0; row < row_count; ++row) {
-      float* const place = target.data + row * target.pitch + first;
-      for (size_t at = 0; at < own.count; ++at) {
-        place[at] = (target.accumulates ? place[at] : 0.0f) + totals[row / kRows][at][row % kRows];
-      }
+  }
+  for (size_t row = 0; row < row_count; ++row) {
+    float* const place = target.data + row * target.pitch;
+    for (size_t at = 0; at < group.count; ++at) {
+      place[at] = (target.accumulates ? place[at] : 0.0f) + totals[row / kRows][at][row % kRows];
+    }
+  }
+}
+
+constexpr size_t BandHeight(size_t rows) { return rows > 4 ? kBandRows : rows > 1 ? 4 : 1; }
+
+// The depth is at most kDotDepth.
+template <typename T>
+void MultiplyBands(const Target<float>& target, const Factor<T>& rows, const Factor<T>& weights) {
+  float* const packed = RoomOfThread<RowRoom>().pairs;
+  for (size_t first = 0; first < rows.count; first += kBandRows) {
+    const Factor<T> band = rows.Lines(first, kBandRows);
+    const size_t tile_rows = Least(BandHeight(band.count), kDotRows);
+    for (size_t row = 0; row < band.count; row += tile_rows) {
+      PackRows(packed + (first + row) * kDotDepth, band.Lines(row, tile_rows), tile_rows);
+    }
+  }
+  const bool rows_stay_cached = BandHeight(rows.count) * rows.depth <= kStretchLength;
+  const size_t tiles =
+      CeilDivide(rows_stay_cached ? kPrefetchBytes : kGroupBytes, kDotColumns * rows.depth * sizeof(T));
+  const size_t group_columns = Least(tiles * kDotColumns, kMostGroupColumns);
+  for (size_t column = 0; column < weights.count; column += group_columns) {
+    for (size_t row = 0; row < rows.count; row += kBandRows) {
+      const size_t count = Least(rows.count - row, kBandRows), height = BandHeight(count);
+      const auto multiply = height == 1 ? MultiplyBand<1, T> : height == 4 ? MultiplyBand<4, T> : MultiplyBand<8, T>;
+      multiply({target.data + row * target.pitch + column, target.pitch, target.accumulates}, packed + row * kDotDepth,
+               count, weights.Lines(column, group_columns));
     }
   }
 }
 
 template <typename T>
 void MultiplyFewRows(Target<float> target, const Factor<T>& rows, const Factor<T>& weights) {
-  const size_t height = rows.count > 4 ? 8 : rows.count > 1 ? 4 : 1, tile_rows = Least(height, kDotRows);
-  const auto multiply = height == 1   ? MultiplyPackedRows<1, T>
-                        : height == 4 ? MultiplyPackedRows<4, T>
-                                      : MultiplyPackedRows<8, T>;
-  float* const packed = RoomOfThread<RowRoom>().pairs;
   for (size_t k = 0; k < rows.depth; k += kDotDepth, target.accumulates = true) {
-    for (size_t row = 0; row < rows.count; row += tile_rows) {
-      PackRows(packed + row * kDotDepth, rows.Lines(row, tile_rows).Depths(k, kDotDepth), tile_rows);
-    }
-    multiply(target, packed, rows.count, weights.Depths(k, kDotDepth));
+    MultiplyBands(target, rows.Depths(k, kDotDepth), weights.Depths(k, kDotDepth));
   }
 }
 

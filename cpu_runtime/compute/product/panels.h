@@ -25,12 +25,11 @@ MCO_INLINE void ReadSquare(simd::Ints (&square)[kLanes], const Factor<T>& factor
   const size_t lines = line < factor.count ? Least(factor.count - line, kLanes) : 0;
   const size_t depths = Least(factor.depth - k, kLanes);
   const size_t vectors = factor.along_k ? lines : depths, length = factor.along_k ? depths : lines;
-  const T* source = factor.At(lines > 0 ? line : 0, k);
 #pragma GCC unroll 16
-  for (size_t at = 0; at < kLanes; ++at, source += factor.pitch) {
-    square[at] = BitCast<simd::Ints>(at >= vectors      ? Floats{}
-                                     : length == kLanes ? LoadFloats(source)
-                                                        : LoadFewFloats(source, length));
+  for (size_t at = 0; at < kLanes; ++at) {
+    const size_t own_line = factor.along_k ? line + at : line, own_k = factor.along_k ? k : k + at;
+    const bool is_inside = at < vectors && lines > 0;
+    square[at] = BitCast<simd::Ints>(is_inside ? LoadNeighbours(factor, own_line, own_k, length) : Floats{});
   }
   if (factor.along_k != along_k) simd::Transpose(square);
 }
@@ -56,7 +55,7 @@ __attribute__((noinline, flatten)) void PackPanel(PanelRoom& room, const Factor<
     for (; k + kLanes <= factor.depth; k += kLanes) {
 #pragma GCC unroll 16
       for (size_t line = 0; line < kPanelLines; ++line) {
-        simd::Store(room.panel[k / kLanes][line], LoadFloats(factor.data + line * factor.pitch + k));
+        simd::Store(room.panel[k / kLanes][line], LoadFloats(factor.At(line, k)));
       }
     }
   }
@@ -75,7 +74,7 @@ struct Lookahead {
   size_t count, pitch, step;
 };
 
-template <size_t kVectors, typename Sum>
+template <size_t kVectors, bool kPairs, typename Sum>
 __attribute__((noinline, flatten)) void MultiplyTile(Sum* target, bool accumulates, const float* panel,
                                                      const float* block, size_t depth, Lookahead ahead) {
   Floats sums[kPanelLines][kVectors] = {};
@@ -85,10 +84,10 @@ __attribute__((noinline, flatten)) void MultiplyTile(Sum* target, bool accumulat
     for (size_t step = 0; step < kLanes; ++step, block += kTileWidth) {
 #pragma GCC unroll 16
       for (size_t line = 0; line < kPanelLines; ++line) {
-        const Floats scalar = simd::Splat(panel[line * kLanes + step]);
+        const Floats scalar = BitCast<Floats>(simd::Splat(BitCast<uint32_t>(panel[line * kLanes + step])));
 #pragma GCC unroll 4
         for (size_t at = 0; at < kVectors; ++at) {
-          sums[line][at] = simd::MulAdd(scalar, simd::Load<Floats>(block + at * kLanes), sums[line][at]);
+          sums[line][at] = AddProducts<kPairs>(scalar, simd::Load<Floats>(block + at * kLanes), sums[line][at]);
         }
       }
     }
@@ -106,18 +105,19 @@ __attribute__((noinline, flatten)) void MultiplyTile(Sum* target, bool accumulat
 // Multiplies each panel of `passing` by the block, which has `width` lines.
 template <typename T>
 void PassPanels(PanelRoom& room, const Factor<T>& passing, size_t width, bool accumulates) {
-  const size_t tiles = CeilDivide(width, kTileWidth), pitch = passing.pitch * sizeof(T);
-  const size_t share = CeilDivide(passing.along_k ? kPanelLines : kLanes, tiles);
+  const size_t tiles = CeilDivide(width, kTileWidth), pitch = passing.pitch_bytes;
+  constexpr size_t kStoredRows = kIsPair<T> ? 2 * kLanes : kLanes;  // for each kLanes of depth, across k
+  const size_t share = CeilDivide(passing.along_k ? kPanelLines : kStoredRows, tiles);
   for (size_t line = 0; line < passing.count; line += kPanelLines) {
     PackPanel(room, passing.Lines(line, kPanelLines));
     const Factor<T> next = passing.Lines(Least(line + kPanelLines, passing.count - 1), kPanelLines);
-    const size_t addresses = next.along_k ? next.count : kLanes;
+    const size_t addresses = next.along_k ? next.count : kStoredRows;
     for (size_t tile = 0; tile < tiles; ++tile) {
       const size_t first = Least(tile * share, addresses);
-      const Lookahead ahead = {reinterpret_cast<const char*>(next.data) + first * pitch,
-                               Least(share, addresses - first), pitch, kLanes * (next.along_k ? sizeof(T) : pitch)};
-      const auto multiply =
-          width - tile * kTileWidth > kLanes ? MultiplyTile<kTileVectors, SumOf<T>> : MultiplyTile<1, SumOf<T>>;
+      const Lookahead ahead = {next.data + first * pitch, Least(share, addresses - first), pitch,
+                               next.along_k ? kLanes * sizeof(T) : kStoredRows * pitch};
+      const auto multiply = width - tile * kTileWidth > kLanes ? MultiplyTile<kTileVectors, kIsPair<T>, SumOf<T>>
+                                                               : MultiplyTile<1, kIsPair<T>, SumOf<T>>;
       multiply(reinterpret_cast<SumOf<T>*>(room.sums[tile][line]), accumulates, room.panel[0][0], room.block[tile][0],
                passing.depth, ahead);
     }
