@@ -13,7 +13,7 @@ constexpr bool AreFewRows(size_t rows, size_t depth) { return rows <= (depth < k
 // A tile of sums takes three quarters of the registers.
 constexpr size_t kDotRows = kLanes == 16 ? 8 : 4, kDotColumns = 3;
 constexpr size_t kPairLength = 2 * kLanes, kDotDepth = 16384;
-// This many floats of the rows stay in the first-level cache, and two groups of weights in the second.
+// About this many floats of the rows stay in the first-level cache, and two groups of weights in the second.
 constexpr size_t kStretchLength = 4096, kGroupBytes = 192 << 10, kPrefetchBytes = 8192, kMostGroupColumns = 192;
 
 // The rows as floats, in the order that HalfOfPair gives.
@@ -124,6 +124,12 @@ MCO_INLINE void DotTile(Floats* totals, const float* rows, const Factor<T>& weig
   for (size_t at = 0; at < kDotColumns; ++at) totals[at] += SumsOfLanes<kRows, 1>(sums[at]);
 }
 
+// The depth is cut evenly, since each stretch ends in sums across the lanes.
+constexpr size_t StretchDepth(size_t height, size_t depth) {
+  const size_t stretches = (height * depth + kStretchLength / 2) / kStretchLength;
+  return stretches <= 1 ? depth : CeilDivide(depth, stretches * kPairLength) * kPairLength;
+}
+
 // Tells each tile what to prefetch, so that the next group of weights comes in the order in which it lies in memory.
 struct NextGroup {
   size_t column, k;
@@ -141,16 +147,17 @@ struct NextGroup {
 template <size_t kHeight, typename T>
 __attribute__((noinline, flatten)) void MultiplyBand(const Target<float> target, const float* packed, size_t row_count,
                                                      const Factor<T> group) {
-  constexpr size_t kRows = Least(kHeight, kDotRows), kStretch = kStretchLength / kHeight;
+  constexpr size_t kRows = Least(kHeight, kDotRows);
+  const size_t stretch = StretchDepth(kHeight, group.depth);
   Floats totals[kHeight / kRows][kMostGroupColumns];
   for (auto& each : totals) std::memset(each, 0, CeilDivide(group.count, kDotColumns) * kDotColumns * sizeof(Floats));
   NextGroup next = {group.count, 0};
-  for (size_t k = 0; k < group.depth; k += kStretch) {
+  for (size_t k = 0; k < group.depth; k += stretch) {
     for (size_t column = 0; column < group.count; column += kDotColumns) {
-      const size_t ahead = next.BytesAhead(group, column, k, kStretch);
+      const size_t ahead = next.BytesAhead(group, column, k, stretch);
       for (size_t row = 0; row < kHeight; row += kRows) {
         DotTile<kRows>(totals[row / kRows] + column, packed + row * kDotDepth + k * kRows,
-                       group.Lines(column, kDotColumns).Depths(k, kStretch), ahead);
+                       group.Lines(column, kDotColumns).Depths(k, stretch), ahead);
       }
     }
   }
@@ -162,7 +169,7 @@ __attribute__((noinline, flatten)) void MultiplyBand(const Target<float> target,
   }
 }
 
-constexpr size_t BandHeight(size_t rows) { return rows > 4 ? kBandRows : rows > 1 ? 4 : 1; }
+constexpr size_t BandHeight(size_t rows) { return rows > 4 ? kBandRows : rows > 2 ? 4 : rows; }
 
 // The depth is at most kDotDepth.
 template <typename T>
@@ -175,14 +182,17 @@ void MultiplyBands(const Target<float>& target, const Factor<T>& rows, const Fac
       PackRows(packed + (first + row) * kDotDepth, band.Lines(row, tile_rows), tile_rows);
     }
   }
-  const bool rows_stay_cached = BandHeight(rows.count) * rows.depth <= kStretchLength;
+  const bool rows_stay_cached = StretchDepth(BandHeight(rows.count), rows.depth) == rows.depth;
   const size_t tiles =
       CeilDivide(rows_stay_cached ? kPrefetchBytes : kGroupBytes, kDotColumns * rows.depth * sizeof(T));
   const size_t group_columns = Least(tiles * kDotColumns, kMostGroupColumns);
   for (size_t column = 0; column < weights.count; column += group_columns) {
     for (size_t row = 0; row < rows.count; row += kBandRows) {
       const size_t count = Least(rows.count - row, kBandRows), height = BandHeight(count);
-      const auto multiply = height == 1 ? MultiplyBand<1, T> : height == 4 ? MultiplyBand<4, T> : MultiplyBand<8, T>;
+      const auto multiply = height == 1   ? MultiplyBand<1, T>
+                            : height == 2 ? MultiplyBand<2, T>
+                            : height == 4 ? MultiplyBand<4, T>
+                                          : MultiplyBand<8, T>;
       multiply({target.data + row * target.pitch + column, target.pitch, target.accumulates}, packed + row * kDotDepth,
                count, weights.Lines(column, group_columns));
     }
