@@ -1,10 +1,10 @@
-"""Times a feed-forward block of Llama-7B's width on this CPU, with fused_silu and with MindSpore's silu and add."""
+"""Times a feed-forward block of Llama-7B's width on this CPU: with `linear`, and with MindSpore's own operators."""
 
 from __future__ import annotations
 
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import mindspore as ms
@@ -12,67 +12,79 @@ import numpy as np
 from mindspore import nn, ops
 
 import ms_custom_ops as mco
-from benchmarks.built_ins import Graph, silu_then_add
 
 WIDTH, HIDDEN = 4096, 11008
 TOKEN_COUNTS = (1, 16, 128, 512)
-ROUNDS, TURN_SECONDS = 9, 0.1
-ACTIVATIONS = (mco.fused_silu, silu_then_add)
+ROUNDS, TURN_SECONDS = 5, 0.1
 
 
 class FeedForward(nn.Cell):
-    """down(silu(gate(x)) + up(x)). A Llama multiplies where this adds; that is swiglu."""
+    """down(silu(gate(x)) + up(x)) + x. A Llama multiplies where this first adds; that is swiglu."""
 
-    def __init__(self, activation: Callable[..., Any], weights: Sequence[ms.Parameter]) -> None:
+    def __init__(self, weights: Sequence[np.ndarray], dtype: Any) -> None:
         super().__init__()
-        self.activation, self.project = activation, ops.MatMul(transpose_b=True)
-        self.gate, self.up, self.down = weights
+        self.gate, self.up, self.down = (ms.Parameter(ms.Tensor(each, dtype), requires_grad=False) for each in weights)
+
+
+class Fused(FeedForward):
+    def construct(self, x: ms.Tensor) -> ms.Tensor:
+        hidden = mco.linear(x, self.gate, residual=mco.linear(x, self.up), activation="silu")
+        return mco.linear(hidden, self.down, residual=x)
+
+
+class Unfused(FeedForward):
+    """The same products, with the rest apart."""
 
     def construct(self, x: ms.Tensor) -> ms.Tensor:
-        return self.project(self.activation(self.project(x, self.gate), self.project(x, self.up)), self.down)
+        return mco.linear(ops.silu(mco.linear(x, self.gate)) + mco.linear(x, self.up), self.down) + x
 
 
-def turn(cell: nn.Cell, inputs: Sequence[ms.Tensor]) -> float:
+class BuiltIn(FeedForward):
+    def construct(self, x: ms.Tensor) -> ms.Tensor:
+        project = ops.MatMul(transpose_b=True)
+        return project(ops.silu(project(x, self.gate)) + project(x, self.up), self.down) + x
+
+
+def turn(cell: nn.Cell, x: ms.Tensor) -> float:
     """The median time of a call, in milliseconds."""
     times: list[float] = []
     while sum(times) < TURN_SECONDS:
         start = time.perf_counter()
-        cell(*inputs).asnumpy()
+        cell(x).asnumpy()
         times.append(time.perf_counter() - start)
     return statistics.median(times) * 1e3
 
 
-def contest(label: str, cells: Sequence[nn.Cell], arrays: Sequence[np.ndarray], expected: np.ndarray) -> str:
-    """Verifies the fused and the unfused cell, times them in turns, and gives a row of the table."""
-    inputs = [ms.Tensor(each) for each in arrays]
-    for cell in cells:
-        np.testing.assert_allclose(cell(*inputs).asnumpy(), expected, rtol=1e-4, atol=1e-4)
-    fused, unfused = np.array([[turn(cell, inputs) for cell in cells] for _ in range(ROUNDS)]).T
-    ratios = unfused / fused
-    return (
-        f"| {label} | {np.median(fused):.4g} | {np.median(unfused):.4g} "
-        f"| {np.median(ratios):.2f} ({ratios.min():.2f} to {ratios.max():.2f}) |"
-    )
+def contest(cells: Sequence[nn.Cell], x: np.ndarray, expected: np.ndarray) -> str:
+    """Verifies the cells, times them in turns, and gives a row of the table. Each is compared with the last."""
+    calls = [(cell, ms.Tensor(x, cell.gate.dtype)) for cell in cells]
+    for cell, tensor in calls:
+        bound = 1e-4 if tensor.dtype == ms.float32 else 0.05
+        np.testing.assert_allclose(cell(tensor).astype(ms.float32).asnumpy(), expected, rtol=bound, atol=bound)
+    *ours, built_in = np.array([[turn(*call) for call in calls] for _ in range(ROUNDS)]).T
+    figures = [f"{np.median(times):.4g} ({np.median(built_in / times):.2f})" for times in ours]
+    return f"| {len(x)} | {' | '.join(figures)} | {np.median(built_in):.4g} |"
 
 
 def main() -> None:
     ms.set_context(mode=ms.GRAPH_MODE)
     random = np.random.default_rng(0)
     shapes = (HIDDEN, WIDTH), (HIDDEN, WIDTH), (WIDTH, HIDDEN)
-    gate, up, down = (random.standard_normal(shape, np.float32) * shape[1] ** -0.5 for shape in shapes)
-    weights = [ms.Parameter(ms.Tensor(each), requires_grad=False) for each in (gate, up, down)]
-    blocks, alone = [FeedForward(each, weights) for each in ACTIVATIONS], [Graph(each) for each in ACTIVATIONS]
-
-    print(
-        f"Random float32 weights, {WIDTH} x {HIDDEN}, in graph mode: the median (and range) of {ROUNDS} turns each.\n"
-    )
-    print("| tokens | part | fused, ms | unfused, ms | times as fast |\n|--:|---|--:|--:|--:|")
+    gate, up, down = weights = [random.standard_normal(shape, np.float32) * shape[1] ** -0.5 for shape in shapes]
+    cells = {
+        "fused, bfloat16": Fused(weights, ms.bfloat16),
+        "fused": Fused(weights, ms.float32),
+        "unfused": Unfused(weights, ms.float32),
+        "built-in": BuiltIn(weights, ms.float32),
+    }
+    print(f"Random weights of {WIDTH} x {HIDDEN} in graph mode, float32 unless it says otherwise.")
+    print(f"The median of {ROUNDS} turns in ms (and times as fast as the built-in operators).\n")
+    print(f"| tokens | {' | '.join(cells)} |\n|{'--:|' * (len(cells) + 1)}")
     for count in TOKEN_COUNTS:
         x = random.standard_normal((count, WIDTH), np.float32)
-        gated, residual = x @ gate.T, x @ up.T
-        hidden = gated / (1 + np.exp(-gated)) + residual
-        print(contest(f"{count} | whole block", blocks, [x], hidden @ down.T), flush=True)
-        print(contest(f"{count} | activation alone", alone, [gated, residual], hidden), flush=True)
+        gated = x @ gate.T
+        expected = (gated / (1 + np.exp(-gated)) + x @ up.T) @ down.T + x
+        print(contest(list(cells.values()), x, expected), flush=True)
 
 
 if __name__ == "__main__":

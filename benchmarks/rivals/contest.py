@@ -65,13 +65,13 @@ def hold(case: Case, threads: int, rounds: int) -> Result:
     best: dict[str, float] = {}
     for _ in range(rounds):
         for name, run in runs:
-            best[name] = min(best.get(name, np.inf), _turn(run))
+            best[name] = min(best.get(name, np.inf), turn(run))
         lead = min(best[name] for name in RIVALS if name in best and name not in unheld())
         runs = [(name, run) for name, run in runs if name not in RIVALS or best[name] < HOPELESS * lead]
     return Result(case, best)
 
 
-def _turn(run: Callable[[], Any]) -> float:
+def turn(run: Callable[[], Any]) -> float:
     """The median time of a call, in milliseconds."""
     _await_idle_threads()
     times: list[float] = []

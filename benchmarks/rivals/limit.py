@@ -54,6 +54,17 @@ def limits(case: Case, inputs: Sequence[np.ndarray], threads: int) -> list[tuple
     return runs
 
 
+def one_read(array: np.ndarray, threads: int) -> Callable[[], Any]:
+    library, pointers = _library(1, 0, 0, 0), (ctypes.c_void_p * 1)(array.ctypes.data)
+    return lambda: library.move_bytes(pointers, ctypes.c_size_t(array.nbytes), 0, threads)
+
+
+def multiply_adds(count: int, threads: int) -> Callable[[], Any]:
+    """Of floats, in full vectors."""
+    library = _library(1, 0, 1, 0)
+    return lambda: library.issue(ctypes.c_size_t(count), ctypes.c_float(0.5), threads)
+
+
 def _aligned(size: int) -> np.ndarray:
     memory = np.empty(size + 64, np.uint8)
     return memory[-memory.ctypes.data % 64 :]
