@@ -8,7 +8,9 @@ extern "C" __global__ __aicore__ void linear_custom(GM_ADDR x, GM_ADDR weight, G
   GET_TILING_DATA(plan, tiling);
   AscendC::TPipe pipe;
   kernels::LinearPipeline<DTYPE_X> pipeline(pipe, workspace);
-  const kernels::ProductJob job = {y, {x, false}, {weight, true}, plan.m, plan.n, plan.k, bias, residual};
+  kernels::ProductJob job = {y, {x, false}, {weight, true}, plan.m, plan.n, plan.k};
+  if (plan.has_bias) job.bias = bias;
+  if (plan.has_residual) job.other = residual;
   if (plan.has_silu) {
     pipeline.Run(kernels::FusedSiluOp<DTYPE_X>(), job);
   } else {

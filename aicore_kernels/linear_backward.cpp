@@ -12,7 +12,7 @@ extern "C" __global__ __aicore__ void linear_backward_custom(GM_ADDR x, GM_ADDR 
   kernels::LinearPipeline<DTYPE_X> pipeline(pipe, workspace);
   if (plan.has_silu) {
     pipeline.Run(kernels::FusedSiluGradOp<DTYPE_X>(),
-                 {dz, {x, false}, {weight, true}, plan.m, plan.n, plan.k, bias, dy});
+                 {dz, {x, false}, {weight, true}, plan.m, plan.n, plan.k, plan.has_bias ? bias : nullptr, dy});
   } else {  // an empty sum, plus dy
     pipeline.Run(kernels::AddOp(), {dz, {x, false}, {weight, true}, plan.m, plan.n, 0, nullptr, dy});
   }

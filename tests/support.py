@@ -23,6 +23,8 @@ from ms_custom_ops._tools.verify.inputs import case_arguments, random_array
 ROOT = Path(__file__).resolve().parents[1]
 FLOATS = ("float32", "float16", "bfloat16")
 OPERATORS = tuple(builtin_folders())
+# Those that every SoC can run.
+VECTOR_OPERATORS = tuple(name for name in OPERATORS if not builtin(name).spec.needed_calls)
 # Each operator with each of its dtypes, for pytest.mark.parametrize(("name", "dtype"), VARIANTS).
 # Each is a library to compile, so those that only gradients call run in float32 alone among the everyday tests.
 VARIANTS = [

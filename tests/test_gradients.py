@@ -18,6 +18,7 @@ CALLS = {
     "fused_silu": (lambda b: mco.FusedSiLU(b), [SHAPE] * 2, [], []),
     "swiglu": (lambda b: mco.SwiGLU(b), [SHAPE] * 2, [], []),
     "add_rms_norm": (lambda b: mco.AddRMSNorm(0.5, b), [SHAPE, SHAPE, SHAPE[1:]], [], [0.5]),
+    "linear": (lambda b: mco.Linear("silu", b), [SHAPE, (5, 7), (5,), (3, 5)], [], ["silu"]),
     "topk": (lambda b: mco.TopK(0, False, backend=b), [SHAPE], [2], [0, False, True]),
 }
 

@@ -58,6 +58,13 @@ def test_checked_backend(name, mode):
     assert_golden(name, arguments, run_cell(name, arguments, "checked"))
 
 
+@pytest.mark.parametrize("backend", ["cpu", "checked", "pyfunc"])
+def test_linear_with_and_without_its_optional_inputs(backend, mode):
+    for *inputs, activation in cases_of("linear", "bfloat16")[3:]:
+        tensors = [None if each is None else to_tensor(each) for each in inputs]
+        assert_golden("linear", [*inputs, activation], arrays(mco.Linear(activation, backend)(*tensors)))
+
+
 def test_examples_in_docstrings():
     failed, tried = doctest.testmod(functions)
     assert failed == 0 < tried

@@ -60,6 +60,30 @@ def test_add_rms_norm(dtype):
     assert_golden("add_rms_norm", (*inputs, 0.25), run(*inputs))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float16"])
+def test_linear(dtype):
+    def several(x, weight, bias, residual, row):
+        return (
+            mco.linear(x, weight, bias, residual, "silu"),
+            mco.linear(x, weight, residual=residual),
+            mco.linear(row, weight),
+        )
+
+    shapes = (2, 3, 65), (19, 65), (19,), (2, 3, 19), (65,)
+    x, weight, bias, residual, row = inputs = [noise(shape, dtype, seed=at) for at, shape in enumerate(shapes)]
+    export(Graph(several), *inputs)
+    calls = (x, weight, bias, residual, "silu"), (x, weight, None, residual, None), (row, weight, None, None, None)
+    for arguments, result in zip(calls, run(*inputs)):
+        assert_golden("linear", arguments, result)
+
+
+@pytest.mark.parametrize("axes", [{0: "batch"}, {0: "batch", 1: "tokens"}])
+def test_linear_with_any_batch(axes):
+    export(mco.Linear(), noise((2, 3, 16)), X, input_names=["x", "weight"], dynamic_axes={"x": axes})
+    x = noise((5, 2 + len(axes), 16))
+    assert_golden("linear", (x, X, None, None, None), run(x, X))
+
+
 @pytest.mark.parametrize("dtype", [each for each in builtin("topk").spec.dtypes if each not in ("bfloat16", "uint64")])
 def test_topk_with_ties_and_extremes(dtype):
     def topk(x, k, dim, largest):

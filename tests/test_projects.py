@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support import OPERATORS, ROOT, assert_golden, cases_of, edit, noise, run_cli, write_operator
+from support import ROOT, VECTOR_OPERATORS, assert_golden, cases_of, edit, noise, run_cli, write_operator
 
 import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
@@ -86,7 +86,7 @@ def test_the_written_project_passes_the_goldens(soc, monkeypatch):
     Each operator runs in float16, and the three main ones in float32."""
     run_cli("build", "--target", soc, "--sources-only", "--out", "project")
     monkeypatch.setenv("MS_CUSTOM_OPS_SOC", soc)
-    for name in ["topk"] if soc == "ascend910_93" else OPERATORS:  # the A3 compiles the 910B's code
+    for name in ["topk"] if soc == "ascend910_93" else VECTOR_OPERATORS:  # the A3 compiles the 910B's code
         operator = mco.load("project", builtin(name).spec.type)
         assert operator._implementation.spec.dtypes == ("float32", "float16", "bfloat16")[: 2 if "310p" in soc else 3]
         for dtype in ("float16", "float32")[: 2 if name in ("topk", "sigmoid", "fused_silu") else 1]:

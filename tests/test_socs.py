@@ -8,7 +8,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support import FLOATS, OPERATORS, ROOT, copy_of, edit, noise, run_and_compare, run_cli
+from support import FLOATS, OPERATORS, ROOT, VECTOR_OPERATORS, copy_of, edit, noise, run_and_compare, run_cli
 
 import ms_custom_ops as mco
 from ms_custom_ops._base.targets import by_name, socs
@@ -182,12 +182,12 @@ def test_tanh_without_the_library(monkeypatch):
     ("soc", "dtype", "operators"),
     [
         # Only the 310B compiles code of its own. The others differ from their families in cores.
-        ("ascend310b", "float16", OPERATORS),
+        ("ascend310b", "float16", VECTOR_OPERATORS),
         ("ascend310b", "float32", ["topk", "add_rms_norm"]),
         ("ascend310b", "bfloat16", ["topk", "sigmoid"]),
         ("ascend910_9362", "float16", ["topk", "add_rms_norm"]),
-        ("ascend310p1", "float16", OPERATORS),
-        *(pytest.param("ascend310b", each, OPERATORS, marks=pytest.mark.exhaustive) for each in FLOATS[::2]),
+        ("ascend310p1", "float16", VECTOR_OPERATORS),
+        *(pytest.param("ascend310b", each, VECTOR_OPERATORS, marks=pytest.mark.exhaustive) for each in FLOATS[::2]),
         pytest.param("ascend910_9362", "float16", OPERATORS, marks=pytest.mark.exhaustive),
     ],
 )

@@ -157,3 +157,18 @@ def test_16_bit_arithmetic_is_rounded_once(tmp_path):
     inputs = map(np.float16, ([[1, 2]], [0.5], [[1000, -300]]))
     dx, _ = gradients_of(scale_lines(tmp_path, BY_A_LARGE_PRODUCT), ROWS, *inputs)
     assert dx.dtype == torch.float16 and dx.tolist() == [[500, -150]]
+
+
+def test_linear_and_its_gradients_under_compile():
+    def ours(x, weight, bias, residual):
+        return total(OPS.linear(OPS.linear(x, weight, bias, residual, "silu"), weight.T))
+
+    def theirs(x, weight, bias, residual):
+        return total((silu(torch.nn.functional.linear(x, weight, bias)) + residual) @ weight)
+
+    shapes = (2, 5, 33), (7, 33), (7,), (2, 5, 7)
+    given = [torch.tensor(noise(shape, seed=at) / 8, requires_grad=True) for at, shape in enumerate(shapes)]
+    assert set(torch.library.opcheck(OPS.linear, (*given, "silu")).values()) == {"SUCCESS"}
+    results = torch.compile(ours, fullgraph=True, backend="aot_eager")(*given), theirs(*given)
+    torch.testing.assert_close(*results)
+    torch.testing.assert_close(*(torch.autograd.grad(each, given) for each in results), rtol=1e-4, atol=1e-4)

@@ -5,5 +5,5 @@
 
 struct LinearTiling {
   uint64_t m, n, k;  // x is (m, k), and the weight (n, k)
-  uint32_t has_silu;
+  uint32_t has_bias, has_residual, has_silu;
 };

@@ -14,11 +14,12 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
   for (size_t axis = 0; axis + 1 < x.GetDimNum(); ++axis) tiling.m *= x.GetDim(axis);
   tiling.n = weight.GetDim(0);
   tiling.k = weight.GetDim(1);
+  const bool is_gradient = context->GetComputeNodeOutputNum() > 1;
+  tiling.has_bias = context->GetOptionalInputShape(is_gradient ? 3 : 2) != nullptr;
+  tiling.has_residual = !is_gradient && context->GetOptionalInputShape(3) != nullptr;
   tiling.has_silu = activation == "silu";
   uint64_t tiles = host::MostProductTiles(tiling.m, tiling.n);
-  if (context->GetComputeNodeOutputNum() > 1) {  // the gradient's other two products
-    tiles = std::max(tiles, host::MostProductTiles(std::max(tiling.m, tiling.n), tiling.k));
-  }
+  if (is_gradient) tiles = std::max(tiles, host::MostProductTiles(std::max(tiling.m, tiling.n), tiling.k));
   return host::PlanProduct(context, tiles);
 }
 

@@ -9,7 +9,7 @@ from ms_custom_ops._mindspore.onnx import silu, wide
 def form(
     x: ms.Tensor, weight: ms.Tensor, bias: ms.Tensor | None, residual: ms.Tensor | None, activation: str
 ) -> ms.Tensor:
-    y = ops.BatchMatMul()(wide(x), ops.transpose(wide(weight), (1, 0)))
+    y = ops.matmul(wide(x), ops.transpose(wide(weight), (1, 0)))
     if bias is not None:
         y = ops.add(y, wide(bias))
     if activation == "silu":

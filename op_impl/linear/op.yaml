@@ -30,7 +30,8 @@ tolerance:
 cases:
   - {shapes: {x: [7], weight: [5, 7]}}
   - {shapes: {x: [0, 3], weight: [2, 3]}}
-  - {shapes: {x: [3, 0], weight: [2, 0]}, activation: silu}
+  - {shapes: {x: [9, 0], weight: [8, 0]}, activation: silu}
+  - {shapes: {x: [3, 33], weight: [6, 33], bias: null, residual: null}}
   - {shapes: {x: [2, 3, 65], weight: [19, 65]}, activation: silu}
-  - {shapes: {x: [5, 290], weight: [300, 290]}, activation: silu}
-  - {shapes: {x: [131, 40], weight: [70, 40]}, activation: silu}
+  - {shapes: {x: [5, 290], weight: [300, 290], bias: null}, activation: silu} # several chunks of k
+  - {shapes: {x: [131, 40], weight: [70, 40], residual: null}, activation: silu} # several tiles of rows

@@ -30,4 +30,4 @@ cases:
   - {shapes: {x: [0, 3], weight: [2, 3]}}
   - {shapes: {x: [2, 3, 65], weight: [19, 65]}, activation: silu}
   - {shapes: {x: [5, 290], weight: [300, 290]}, activation: silu}
-  - {shapes: {x: [270, 40], weight: [70, 40]}, activation: silu}
+  - {shapes: {x: [270, 40], weight: [70, 40], bias: null}, activation: silu}
