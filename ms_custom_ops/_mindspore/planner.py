@@ -149,6 +149,7 @@ def _onnx_plan(call: Call) -> Plan:
         primitives.golden_shapes(call)
     call.output_shapes()
     arguments = enumerate(call.inputs + call.attributes)
+    operands: list[tuple[str, Any]]
     operands = [("tensor", at) if isinstance(x, Tensor) else ("constant", x) for at, x in arguments]
     for at, count in enumerate(call.spec.counts):
         if count == 0:
