@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ms_custom_ops._language.expression import ARITHMETIC, COMPARISONS, FUNCTIONS, Formula
-from ms_custom_ops._language.parser import parse_formula
+from ms_custom_ops._language.expression import Formula
+from ms_custom_ops._language.parser import FUNCTIONS, parse_formula
+from ms_custom_ops._language.primitives import ARITHMETIC, COMPARISONS
 from ms_custom_ops._spec import Attribute
 
 ATTRIBUTES = (Attribute("s", "float", 0.75), Attribute("n", "int", 2), Attribute("flag", "bool", True))

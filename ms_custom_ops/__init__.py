@@ -6,11 +6,16 @@ import typing as _typing
 from ms_custom_ops._api.launch import launch
 from ms_custom_ops._api.operator import load
 from ms_custom_ops._base.errors import BuildError, KernelError
-from ms_custom_ops._language.decorator import _elementwise_from_source, elementwise  # noqa: F401 (pickles name it)
+from ms_custom_ops._language.decorator import (  # noqa: F401 (pickles name the private ones)
+    _elementwise_from_source,
+    _fused_from_source,
+    elementwise,
+    fuse,
+)
 from ms_custom_ops._tools.verify.checking import check
 
 __version__ = "0.1.0"
-__all__ = ["BuildError", "KernelError", "check", "elementwise", "launch", "load"]
+__all__ = ["BuildError", "KernelError", "check", "elementwise", "fuse", "launch", "load"]
 
 
 def __getattr__(name: str) -> _typing.Any:

@@ -22,7 +22,7 @@ __all__ = ["register"]
 
 
 def register(operator: _Operator, name: str | None = None) -> _Any:
-    """Registers what `load` or `elementwise` returned, and returns `torch.ops.ms_custom_ops.<name>`.
+    """Registers what `load`, `fuse` or `elementwise` returned, and returns `torch.ops.ms_custom_ops.<name>`.
 
     `name` is by default the operator's own. A name can be given only once.
     """

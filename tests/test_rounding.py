@@ -6,8 +6,9 @@ from support import noise
 
 from benchmarks.random_formulas import random_formula
 from ms_custom_ops._language.derivatives import gradient_formula
-from ms_custom_ops._language.expression import ARITHMETIC, COMPARISONS, in_order
+from ms_custom_ops._language.expression import in_order
 from ms_custom_ops._language.folders import formula_files
+from ms_custom_ops._language.primitives import ARITHMETIC, COMPARISONS
 from ms_custom_ops._spec import Tolerance
 from ms_custom_ops._tools.verify.accuracy import Accuracy, Expected
 from ms_custom_ops._tools.verify.rounding import Rounded, value_and_slack

@@ -11,8 +11,9 @@ from unittest import mock
 import yaml
 
 from ms_custom_ops._language import derivatives
-from ms_custom_ops._language.expression import COMPARISONS, in_order
+from ms_custom_ops._language.expression import in_order
 from ms_custom_ops._language.folders import formula_files, write_folder
+from ms_custom_ops._language.primitives import COMPARISONS
 from ms_custom_ops._spec import read_spec
 
 # While MUTANT is negative, none is live, and each library prints the numbers of those that it reaches.

@@ -40,52 +40,73 @@ class CoreMeeting {
   GlobalTensor<int32_t> flags_;
 };
 
-// Adds up the groups' sums, pairwise.
+// One row of terms for each group.
+struct GroupSums {
+  GlobalTensor<float> first;
+  uint64_t pitch, count;
+
+  __aicore__ inline void CopyTo(const LocalTensor<float>& batch, uint64_t group, uint32_t rows,
+                                uint32_t columns) const {
+    CopyRowsIn(batch, RoundUpTo(columns, kRepeatLength), first[group * pitch], pitch, rows, columns);
+  }
+};
+
+// Adds up rows of terms, pairwise.
 class GroupAdder {
  public:
-  __aicore__ inline GroupAdder(TPipe& pipe, uint64_t length, uint64_t group_count, uint64_t group_pitch)
-      : length_(length), group_count_(group_count), group_pitch_(group_pitch) {
+  static constexpr uint32_t kMostColumns = 512;
+
+  __aicore__ inline explicit GroupAdder(TPipe& pipe) {
     pipe.InitBuffer(batches_, 2, kBatchLength * sizeof(float));
     pipe.InitBuffer(results_, 1, kMostColumns * sizeof(float));
     pipe.InitBuffer(work_, (1 + kLevels) * kMostColumns * sizeof(float));
   }
 
+  // This core's share of the columns.
   template <typename T>
-  __aicore__ inline void Run(Operand<T> target, const GlobalTensor<float>& groups) {
-    const Range own = ShareOf(length_, kRepeatLength);
+  __aicore__ inline void Run(Operand<T> target, uint64_t length, const GroupSums& groups) {
+    const Range own = ShareOf(length, kRepeatLength);
     for (uint64_t column = own.first; column < own.end; column += kMostColumns) {
       const uint32_t columns = PieceLength(column, own.end, kMostColumns);
-      const LocalTensor<float> sums = SumsOf(groups[column], RoundUpTo(columns, kRepeatLength));
-      LocalTensor<T> result = results_.AllocTensor<T>();
-      Narrow(result, sums, columns);
-      results_.EnQue(result);
-      result = results_.DeQue<T>();
-      CopyOut(GlobalAt<T>(target.address, length_)[column], result, columns);
-      results_.FreeTensor(result);
+      const GroupSums terms = {groups.first[column], groups.pitch, groups.count};
+      Write(GlobalAt<T>(target.address, length)[column], SumsOf(terms, columns), columns);
     }
+  }
+
+  __aicore__ inline LocalTensor<float> sums() { return work_.Get<float>(); }
+
+  template <typename Terms>
+  __aicore__ inline LocalTensor<float> SumsOf(const Terms& terms, uint32_t columns) {
+    const uint32_t pitch = RoundUpTo(columns, kRepeatLength);
+    if (terms.count == 0) Duplicate(sums(), 0.0f, pitch);
+    for (uint64_t term = 0; term < terms.count; term += kBatchRows) {
+      const uint32_t rows = PieceLength(term, terms.count, kBatchRows);
+      LocalTensor<float> batch = batches_.AllocTensor<float>();
+      terms.CopyTo(batch, term, rows, columns);
+      batches_.EnQue(batch);
+      batch = batches_.DeQue<float>();
+      FoldRows(batch, rows, pitch);
+      Widen(sums(), batch, pitch);
+      batches_.FreeTensor(batch);
+      const bool is_last = term + rows == terms.count;
+      CombinePairwise<Reduction::kSum>(sums(), sums()[kMostColumns], pitch, term / kBatchRows, is_last);
+    }
+    return sums();
+  }
+
+  template <typename T>
+  __aicore__ inline void Write(const GlobalTensor<T>& target, const LocalTensor<float>& source, uint32_t columns) {
+    LocalTensor<T> result = results_.AllocTensor<T>();
+    Narrow(result, source, columns);
+    results_.EnQue(result);
+    result = results_.DeQue<T>();
+    CopyOut(target, result, columns);
+    results_.FreeTensor(result);
   }
 
  private:
-  static constexpr uint32_t kMostColumns = 512, kBatchRows = 16, kBatchLength = kBatchRows * kMostColumns, kLevels = 32;
+  static constexpr uint32_t kBatchRows = 16, kBatchLength = kBatchRows * kMostColumns, kLevels = 32;
 
-  __aicore__ inline LocalTensor<float> SumsOf(const GlobalTensor<float>& groups, uint32_t columns) {
-    const LocalTensor<float> sums = work_.Get<float>(), pending = sums[kMostColumns];
-    if (group_count_ == 0) Duplicate(sums, 0.0f, columns);
-    for (uint64_t group = 0; group < group_count_; group += kBatchRows) {
-      const uint32_t rows = PieceLength(group, group_count_, kBatchRows);
-      LocalTensor<float> batch = batches_.AllocTensor<float>();
-      CopyRowsIn(batch, columns, groups[group * group_pitch_], group_pitch_, rows, columns);
-      batches_.EnQue(batch);
-      batch = batches_.DeQue<float>();
-      FoldRows(batch, rows, columns);
-      Widen(sums, batch, columns);
-      batches_.FreeTensor(batch);
-      CombinePairwise<Reduction::kSum>(sums, pending, columns, group / kBatchRows, group + rows == group_count_);
-    }
-    return sums;
-  }
-
-  const uint64_t length_, group_count_, group_pitch_;
   TQue<TPosition::VECIN, 1> batches_;
   TQue<TPosition::VECOUT, 1> results_;
   TBuf<TPosition::VECCALC> work_;
@@ -93,10 +114,11 @@ class GroupAdder {
 
 // Sums this core's groups of rows into `groups`, and returns how many groups all cores have.
 template <typename Widest, uint32_t kColumnSums, typename Op>
-__aicore__ inline uint64_t SumGroups(TPipe& pipe, const Op& op, const RowTiling& tiling, GM_ADDR groups) {
+__aicore__ inline uint64_t SumGroups(TPipe& pipe, const Op& op, const RowTiling& tiling, GM_ADDR groups,
+                                     const Views& views = {}) {
   if (tiling.row_count == 0) return 0;
-  RowFrame<Widest, Op, kColumnSums> frame(pipe, op, tiling);
-  const uint64_t count = frame.pipeline().GroupCount(), pitch = kColumnSums * PaddedLength(tiling);
+  RowFrame<Widest, Op, kColumnSums> frame(pipe, op, tiling, views);
+  const uint64_t count = frame.pipeline().GroupCount(), pitch = frame.pipeline().sum_count() * PaddedLength(tiling);
   const uint64_t granules = CeilDivide(tiling.row_count, tiling.granule);
   const Range own = ShareOf(count);
   for (uint64_t group = own.first; group < own.end; ++group) {
@@ -120,9 +142,10 @@ __aicore__ inline void RunRows(const Op& op, const RowTiling& tiling, GM_ADDR wo
   pipe.Reset();
   meeting.Attend(pipe);
   const uint64_t pitch = sizeof...(sums) * PaddedLength(tiling);
-  GroupAdder adder(pipe, tiling.length, count, pitch);
+  const GlobalTensor<float> all = GlobalAt<float>(groups, count * pitch);
+  GroupAdder adder(pipe);
   uint32_t i = 0;
-  (adder.Run(sums, GlobalAt<float>(groups, count * pitch)[i++ * PaddedLength(tiling)]), ...);
+  (adder.Run(sums, tiling.length, {all[i++ * PaddedLength(tiling)], pitch, count}), ...);
 }
 
 }  // namespace kernels

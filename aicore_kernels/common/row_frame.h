@@ -63,8 +63,8 @@ constexpr bool kHasPerRow<Op, S, decltype(Declared<Op>().PerRow(S(), Declared<Ro
 template <typename Widest, typename Op, uint32_t kColumnSums>
 class RowFrame {
  public:
-  __aicore__ inline RowFrame(TPipe& pipe, const Op& op, const RowTiling& tiling)
-      : op_(op), tiling_(tiling), pipeline_(pipe, tiling) {}
+  __aicore__ inline RowFrame(TPipe& pipe, const Op& op, const RowTiling& tiling, const Views& views = {})
+      : op_(op), tiling_(tiling), pipeline_(pipe, tiling, views) {}
 
   __aicore__ inline RowPipeline<Widest, Op, kColumnSums>& pipeline() { return pipeline_; }
 

@@ -24,21 +24,44 @@ class RowQueues {
 
   template <typename T>
   __aicore__ inline void Load(const LocalTensor<float>& target, const GlobalTensor<T>& source, TileShape shape) {
-    LocalTensor<T> buffer = inputs_.AllocTensor<T>();
+    const LocalTensor<T> buffer = StartLoad<T>();
     CopyRowsIn(buffer, shape.pitch, source, shape.columns, shape.rows, shape.columns);
-    inputs_.EnQue(buffer);
-    buffer = inputs_.DeQue<T>();
-    Widen(target, buffer, shape.rows * shape.pitch);
-    inputs_.FreeTensor(buffer);
+    FinishLoad(target, buffer, shape.rows * shape.pitch);
   }
 
   template <typename T>
-  __aicore__ inline void Store(const GlobalTensor<T>& target, const LocalTensor<float>& source, TileShape shape) {
+  __aicore__ inline LocalTensor<T> StartLoad() {
+    return inputs_.AllocTensor<T>();
+  }
+
+  template <typename T>
+  __aicore__ inline void FinishLoad(const LocalTensor<float>& target, LocalTensor<T> buffer, uint32_t count) {
+    inputs_.EnQue(buffer);
+    buffer = inputs_.DeQue<T>();
+    if constexpr (sizeof(T) == 1) {
+      Cast(SecondHalf(buffer), buffer, RoundMode::CAST_NONE, count);
+      Widen(target, SecondHalf(buffer), count);
+    } else {
+      Widen(target, buffer, count);
+    }
+    inputs_.FreeTensor(buffer);
+  }
+
+  // The target's rows start `gap` elements after each other's ends.
+  template <typename T>
+  __aicore__ inline void Store(const GlobalTensor<T>& target, const LocalTensor<float>& source, TileShape shape,
+                               uint64_t gap = 0) {
     LocalTensor<T> buffer = outputs_.AllocTensor<T>();
-    Narrow(buffer, source, shape.rows * shape.pitch);
+    const uint32_t count = shape.rows * shape.pitch;
+    if constexpr (sizeof(T) == 1) {
+      Narrow(SecondHalf(buffer), source, count);
+      Cast(buffer, SecondHalf(buffer), RoundMode::CAST_NONE, count);
+    } else {
+      Narrow(buffer, source, count);
+    }
     outputs_.EnQue(buffer);
     buffer = outputs_.DeQue<T>();
-    CopyRowsOut(target, buffer, shape.pitch, shape.rows, shape.columns);
+    CopyRowsOut(target, shape.columns + gap, buffer, shape.pitch, shape.rows, shape.columns);
     outputs_.FreeTensor(buffer);
   }
 
@@ -54,6 +77,12 @@ class RowQueues {
 
  private:
   static constexpr uint32_t kMostInputBuffers = 6;
+
+  // Bytes become floats by way of half, for which a buffer of floats has room.
+  template <typename T>
+  __aicore__ inline LocalTensor<half> SecondHalf(const LocalTensor<T>& buffer) const {
+    return buffer[buffer_bytes_ / 2].template ReinterpretCast<half>();
+  }
 
   TQue<TPosition::VECIN, 1> inputs_;
   TQue<TPosition::VECOUT, 1> outputs_;

@@ -1,20 +1,26 @@
-"""Write a new operator's folder, from a template or from a formula."""
+"""Write a new operator's folder, from a template, a formula or a numpy function."""
 
 from __future__ import annotations
 
 import argparse
+import contextlib
+import runpy
 import shlex
 import sys
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
 from ms_custom_ops._base.home import expand_home
 from ms_custom_ops._cli.cases import scalar_value
 from ms_custom_ops._cli.common import print_json
-from ms_custom_ops._language.folders import TEMPLATE_NAMES, formula_files, template_files, write_folder
+from ms_custom_ops._language.decorator import function_files
+from ms_custom_ops._language.folders import TEMPLATE_NAMES, Files, formula_files, template_files, write_folder
 from ms_custom_ops._language.parser import doubts, parse_formula
 from ms_custom_ops._spec import Attribute, builtin_folders, read_spec
 from ms_custom_ops._spec.values import attribute_value
+
+_OPTIONS = ("--attr", "--from", "--out", "--json", "--template")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--template", choices=TEMPLATE_NAMES, help="by default, elementwise")
     source.add_argument("--formula", help='an elementwise Python expression, such as "(a + b) * scale"')
+    source.add_argument("--from", dest="function", metavar="FILE.py:FUNCTION", help="a numpy function; the file is run")
     parser.add_argument(
         "--attr",
         action="append",
@@ -36,7 +43,7 @@ def with_formula_attached(words: Sequence[str]) -> list[str]:
     """argparse would take a formula such as -x*x for an option."""
     attached: list[str] = []
     for word in words:
-        if attached[-1:] == ["--formula"] and word.partition("=")[0] not in ("--attr", "--out", "--json", "--template"):
+        if attached[-1:] == ["--formula"] and word.partition("=")[0] not in _OPTIONS:
             attached[-1] = f"--formula={word}"
         else:
             attached.append(word)
@@ -50,6 +57,8 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stderr.writelines(f"warning: {doubt}\n" for doubt in doubts(formula))
     elif arguments.attr:
         raise ValueError("--attr goes with --formula")
+    elif arguments.function is not None:
+        files = _files_from(arguments.name, arguments.function)
     else:
         files = template_files(arguments.name, arguments.template or "elementwise")
     folder = expand_home(arguments.out) / arguments.name
@@ -64,6 +73,29 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"its inputs are {', '.join(each.name for each in read_spec(folder).inputs)}")
         print("next: ms-custom-ops check", shlex.quote("./" * (str(folder) in builtin_folders()) + str(folder)))
     return 0
+
+
+def _files_from(name: str, reference: str) -> Files:
+    path, _, function = reference.rpartition(":")
+    if not (path and function.isidentifier()):
+        raise ValueError(f"--from is {reference!r}, but must be FILE.py:FUNCTION")
+    file = expand_home(path)
+    if not file.is_file():
+        raise ValueError(f"--from names {file}, which is not a file")
+    sys.path.insert(0, str(file.resolve().parent))  # as for a script
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            names = runpy.run_path(str(file), run_name="fused")
+            if function not in names:
+                raise ValueError(f"{file} defines no {function}")
+            return function_files(name, names[function])
+    except ValueError:
+        raise
+    except Exception as error:  # the author's code may fail in any way
+        lines = [each.lineno for each in traceback.extract_tb(error.__traceback__) if each.filename == str(file)]
+        raise ValueError(
+            f"{file}{''.join(f':{line}' for line in lines[-1:])}: {type(error).__name__}: {error}"
+        ) from None
 
 
 def _attribute(text: str) -> Attribute:

@@ -1,67 +1,82 @@
-"""Differentiates a formula, in reverse mode."""
+"""Differentiates a graph, in reverse mode."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from ms_custom_ops._language.expression import COMPARISONS, Formula, Graph, Node, in_order
+from ms_custom_ops._language.expression import Formula, Graph, Level, Node, gradient_suffix, in_order
+from ms_custom_ops._language.primitives import PRIMITIVES
+from ms_custom_ops._language.shifts import cancels
 
-_CHOICES = ("where", "minimum", "maximum")
+_CHOICES = ("where", "minimum", "maximum", "max", "min")
 
 
 def gradient_formula(formula: Formula) -> Formula:
     """It takes the inputs and the result's gradient, and gives each input's gradient."""
     graph, [(output, result)] = formula.graph, formula.outputs.items()
     incoming = graph.leaf("input", f"d{output}")
-    found = adjoints(graph, result, incoming)
-    zero = graph.leaf("constant", "0.0")
-    taken, suffix = {name.lower() for name in (*formula.inputs, *(each.name for each in formula.attributes))}, "_grad"
-    while any(f"{name}{suffix}".lower() in taken for name in formula.inputs):
-        suffix += "_grad"
-    outputs = {f"{name}{suffix}": found.get(graph.leaf("input", name), zero) for name in formula.inputs}
+    found = adjoints(graph, [(result, incoming)])
+    suffix = gradient_suffix(formula.inputs, formula.names[:-1])
+    outputs = {f"{name}{suffix}": found.get(graph.leaf("input", name), graph.constant(0)) for name in formula.inputs}
     return Formula(
         f"the gradient of {formula.text}", (*formula.inputs, incoming.label), formula.attributes, outputs, graph
     )
 
 
-def adjoints(graph: Graph, result: Node, seed: Node) -> dict[Node, Node]:
-    """`seed` times the result's derivative by each node that it depends on."""
-    found, masked = {result: seed}, set[Node]()
-    for node in reversed(in_order([result])):
-        if node not in found or not node.operands:
+def adjoints(graph: Graph, seeds: Sequence[tuple[Node, Node]]) -> dict[Node, Node]:
+    """The sum of each seed times its result's derivative, by each node that the results depend on."""
+    found, masked = dict[Node, Node](), set[Node]()
+    results = [result for result, _ in seeds]
+    nodes = in_order(results)
+    varying = set[Node]()
+    for node in nodes:
+        if node.action == "input" or varying.intersection(node.operands):
+            varying.add(node)
+
+    def add(node: Node, share: Node, level: Level) -> None:
+        if node in varying and node.level < level:
+            share = _row_sum(graph, share)
+        found[node] = graph.apply("+", found[node], share) if node in found else share
+
+    for result, seed in seeds:
+        add(result, seed, seed.level)
+    for node in reversed(nodes):
+        if node not in found or node not in varying or not node.operands:
+            continue
+        if node.action in ("max", "min") and cancels(node, results):
             continue
         for operand, share in zip(node.operands, _shares(graph, node, found[node])):
             if share is None:
                 continue
             # A branch that was not taken may hold an infinity, and 0 times that would be NaN.
-            if node in masked and node.action not in ("+", "-", "neg", "abs", *_CHOICES):
+            if node in masked and node.action not in ("+", "-", "neg", "abs", "sum", *_CHOICES):
                 share = graph.apply("where", found[node], share, 0)
             masked |= {operand} if node in masked or node.action in _CHOICES else set()
-            found[operand] = graph.apply("+", found[operand], share) if operand in found else share
+            add(operand, share, node.level)
     return found
 
 
-def _shares(graph: Graph, node: Node, g: Node) -> list[Node | None]:
+def _shares(graph: Graph, node: Node, g: Node) -> Sequence[Node | None]:
     """What each operand receives of the node's adjoint g."""
-    f, action, a, b = graph.apply, node.action, node.operands[0], node.operands[-1]
-    if action in COMPARISONS:
-        return [None, None]
-    if action in ("minimum", "maximum"):  # a tie goes to the first
-        first = f("<=" if action == "minimum" else ">=", a, b)
-        return [f("where", first, g, 0), f("where", first, 0, g)]
-    rules: dict[str, Callable[[], list[Node | None]]] = {
-        "+": lambda: [g, g],
-        "-": lambda: [g, f("neg", g)],
-        "*": lambda: [f("*", g, b), f("*", g, a)],
-        "/": lambda: [f("/", g, b), f("neg", f("*", f("/", g, b), node))],
-        "neg": lambda: [f("neg", g)],
-        "abs": lambda: [f("where", f(">", a, 0), g, f("where", f("<", a, 0), f("neg", g), 0))],
-        "exp": lambda: [f("*", g, node)],
-        "log": lambda: [f("/", g, a)],
-        "sqrt": lambda: [f("/", f("*", g, 0.5), node)],
-        # Not 1 - y^2 and y (1 - y), which are 0 as soon as y rounds to 1.
-        "tanh": lambda: [f("*", f("*", g, 4), f("*", f("sigmoid", f("*", a, 2)), f("sigmoid", f("*", a, -2))))],
-        "sigmoid": lambda: [f("*", g, f("*", node, f("sigmoid", f("neg", a))))],
-        "where": lambda: [None, f("where", a, g, 0), f("where", a, 0, g)],
-    }
-    return rules[action]()
+    f, derivative = graph.apply, PRIMITIVES[node.action].derivative
+    if node.action == "/" and node.operands[1].level < node.level and _reads_a_row(node.operands[1]):
+        # One division for a row, and a sum that need not wait for the divisor.
+        (a, b), inverse = node.operands, f("/", 1, node.operands[1])
+        return [f("*", g, inverse), f("neg", f("*", f("*", f("*", g, a), inverse), inverse))]
+    return derivative(f, g, node, *node.operands) if derivative else ()
+
+
+def _reads_a_row(node: Node) -> bool:
+    return any(each.action == "input" for each in in_order([node]))
+
+
+def _row_sum(graph: Graph, terms: Node) -> Node:
+    """What is the same along a row is taken out of the sum, which can then be in an earlier stage."""
+    if terms.level < Level.ELEMENT:
+        return graph.apply("*", terms, graph.leaf("length", "length"))
+    if terms.action == "neg":
+        return graph.apply("neg", _row_sum(graph, terms.operands[0]))
+    if terms.action == "*" and min(each.level for each in terms.operands) < Level.ELEMENT:
+        factor, rest = sorted(terms.operands, key=lambda each: each.level)
+        return graph.apply("*", _row_sum(graph, rest), factor)
+    return graph.apply("sum", terms)

@@ -1,36 +1,43 @@
-"""An elementwise formula as a graph, in which equal subexpressions are one node."""
+"""A computation as a typed graph, in which equal subexpressions are one node."""
 
 from __future__ import annotations
 
+import enum
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 
+from ms_custom_ops._language.primitives import ARITHMETIC, PRIMITIVES, REDUCTIONS, Kind
 from ms_custom_ops._spec import Attribute
 
-ARITHMETIC = ("+", "-", "*", "/")
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-FUNCTIONS = {"abs": 1, "exp": 1, "log": 1, "sqrt": 1, "tanh": 1, "sigmoid": 1, "minimum": 2, "maximum": 2, "where": 3}
 LARGEST_CONSTANT = 3.4028234e38
-# What has only constants for operands is computed once, and rounded once.
-_FOLDED: dict[str, Callable[..., Any]] = {
-    **dict(zip(ARITHMETIC, (np.add, np.subtract, np.multiply, np.divide))),
-    **dict(zip(COMPARISONS, (np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal))),
-    **{name: getattr(np, name) for name in FUNCTIONS if name != "sigmoid"},
-    "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
-    "neg": np.negative,
-}
+_Node = TypeVar("_Node")
+
+
+class Level(enum.IntEnum):
+    """How many values a node has, and so where it is computed."""
+
+    SCALAR = 0  # one, by the scalar unit
+    ROW = 1  # one for each row
+    ELEMENT = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    action: str  # input, attribute, constant, neg, or one of those above
+    action: str  # a primitive; or input, attribute, constant, length or column, which have no operands
     operands: tuple[Node, ...]
     label: str  # a name, or a constant's digits
-    is_scalar: bool  # the scalar unit can compute it
+    level: Level
+    kind: Kind
+    part: int = 0  # of an input whose last axis is split
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.level == Level.SCALAR
 
     def equals(self, value: float) -> bool:
         return self.action == "constant" and float(self.label) == value
@@ -43,47 +50,79 @@ class Graph:
     def __len__(self) -> int:
         return len(self._nodes)
 
-    def leaf(self, action: str, label: str) -> Node:
-        return self._nodes.setdefault((action, label), Node(action, (), label, action != "input"))
+    def leaf(self, action: str, label: str, level: Level | None = None, kind: Kind = Kind.REAL, part: int = 0) -> Node:
+        if level is None:
+            level = Level.ELEMENT if action in ("input", "column") else Level.SCALAR
+        return self._nodes.setdefault((action, label, part), Node(action, (), label, level, kind, part))
+
+    def constant(self, value: float) -> Node:
+        return self.leaf("constant", repr(float(value)), kind=Kind.WHOLE if float(value).is_integer() else Kind.REAL)
 
     def apply(self, action: str, *given: Node | float) -> Node:
-        operands = tuple(each if isinstance(each, Node) else self.leaf("constant", repr(float(each))) for each in given)
-        if all(each.action == "constant" for each in operands) and action in _FOLDED:
+        operands = tuple(each if isinstance(each, Node) else self.constant(each) for each in given)
+        primitive = PRIMITIVES[action]
+        if primitive.evaluate and all(each.action == "constant" for each in operands):  # rounded only once
             with np.errstate(all="ignore"):
-                value = float(_FOLDED[action](*(np.float64(each.label) for each in operands)))
+                value = float(primitive.evaluate(*(np.float64(each.label) for each in operands)))
             if abs(value) <= LARGEST_CONSTANT:
-                return self.leaf("constant", repr(value))
+                return self.constant(value)
         if action in ("*", "/") and operands[1].equals(1):
             return operands[0]
         if action == "*" and operands[0].equals(1):
             return operands[1]
-        is_scalar = action in (*ARITHMETIC, "neg") and all(each.is_scalar for each in operands)
+        level = max(*(each.level for each in operands), Level.SCALAR if action in (*ARITHMETIC, "neg") else Level.ROW)
+        kind = max(primitive.kind, *(each.kind for each in operands[primitive.kinds_from :]), Kind.TRUTH)
         key = (action, frozenset(operands) if action in ("+", "*") else operands)
-        return self._nodes.setdefault(key, Node(action, operands, "", is_scalar))
+        node = Node(action, operands, "", Level.ROW if action in REDUCTIONS else level, kind)
+        return self._nodes.setdefault(key, node)
+
+    def whole_power(self, base: Node, exponent: int) -> Node:
+        """By squaring. The exponent is not 0."""
+        power = base
+        for bit in bin(abs(exponent))[3:]:
+            power = self.apply("*", power, power)
+            power = self.apply("*", power, base) if bit == "1" else power
+        return self.apply("/", 1, power) if exponent < 0 else power
 
 
 @dataclass(frozen=True)
 class Formula:
+    """Elementwise, on tensors of one shape."""
+
     text: str  # for people
     inputs: tuple[str, ...]
     attributes: tuple[Attribute, ...]
     outputs: dict[str, Node]
     graph: Graph = field(repr=False)
 
-    def unused_prefix(self, prefix: str) -> str:
-        """For numbered temporaries."""
-        names = [*self.inputs, *(each.name for each in self.attributes), *self.outputs]
-        while any(re.match(rf"{prefix}\d", name) for name in names):
-            prefix += "t"
-        return prefix
+    @property
+    def names(self) -> list[str]:
+        return [*self.inputs, *(each.name for each in self.attributes), *self.outputs]
 
 
-def in_order(results: Iterable[Node]) -> list[Node]:
+def unused_prefix(prefix: str, names: Sequence[str]) -> str:
+    """For numbered temporaries."""
+    while any(re.match(rf"{prefix}\d", name) for name in names):
+        prefix += "t"
+    return prefix
+
+
+def gradient_suffix(inputs: Sequence[str], names: Iterable[str]) -> str:
+    """That makes the name of each input's gradient a new one."""
+    taken, suffix = {name.lower() for name in names}, "_grad"
+    while any(f"{name}{suffix}".lower() in taken for name in inputs):
+        suffix += "_grad"
+    return suffix
+
+
+def in_order(
+    results: Iterable[_Node], operands_of: Callable[[_Node], Sequence[_Node]] = attrgetter("operands")
+) -> list[_Node]:
     """All that they depend on, each after its operands."""
-    done: dict[Node, None] = {}
+    done: dict[_Node, None] = {}
     pending = list(results)[::-1]
     while pending:
-        if missing := [each for each in pending[-1].operands if each not in done]:
+        if missing := [each for each in operands_of(pending[-1]) if each not in done]:
             pending += missing[::-1]
         else:
             done[pending.pop()] = None

@@ -8,20 +8,13 @@ import math
 from collections.abc import Sequence
 
 from ms_custom_ops._base.expressions import Source, operation
-from ms_custom_ops._language.expression import (
-    ARITHMETIC,
-    COMPARISONS,
-    FUNCTIONS,
-    LARGEST_CONSTANT,
-    Formula,
-    Graph,
-    Node,
-    in_order,
-)
+from ms_custom_ops._language.expression import LARGEST_CONSTANT, Formula, Graph, Node, in_order
+from ms_custom_ops._language.primitives import ARITHMETIC, COMPARISONS
 from ms_custom_ops._spec import Attribute
 from ms_custom_ops._spec.nodes import identifier
 from ms_custom_ops._spec.values import attribute_value
 
+FUNCTIONS = {"abs": 1, "exp": 1, "log": 1, "sqrt": 1, "tanh": 1, "sigmoid": 1, "minimum": 2, "maximum": 2, "where": 3}
 _MOST_CHARACTERS, _MOST_NODES, _MOST_INPUTS, _HIGHEST_POWER = 4000, 120, 8, 16
 _MODULES = ("np", "numpy", "math", "ops", "mint", "torch", "mco")  # np.exp(x) is taken for exp(x)
 _CONSTANTS = {"pi": math.pi, "e": math.e}  # of those modules
@@ -130,7 +123,7 @@ class _Reader:
         if isinstance(node, (ast.Name, ast.Constant)):
             return self._leaf(node)
         if isinstance(node, ast.Attribute) and _is_qualified(node) and node.attr in _CONSTANTS:
-            return self.graph.leaf("constant", repr(_CONSTANTS[node.attr]))
+            return self.graph.constant(_CONSTANTS[node.attr])
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
             return self._power(self.read(node.left, depth + 1), self.read(node.right, depth + 1), node.right)
         action, operands = self._split(node)
@@ -146,7 +139,7 @@ class _Reader:
             return self.names.setdefault(node.id, self.graph.leaf("input", node.id))
         if not isinstance(node.value, (int, float)) or abs(node.value) > LARGEST_CONSTANT or math.isnan(node.value):
             raise self._source.refusal(node, "a constant must be a real number that fits in float32")
-        return self.graph.leaf("constant", repr(float(node.value)))
+        return self.graph.constant(node.value)
 
     def _split(self, node: ast.expr) -> tuple[str, Sequence[ast.expr]]:
         if found := operation(node, ("neg", "pos", *ARITHMETIC, *COMPARISONS)):
@@ -177,8 +170,4 @@ class _Reader:
             raise self._source.refusal(
                 source, f"an exponent must be 0.5, or a whole number from 1 to {_HIGHEST_POWER} of either sign"
             )
-        power = base
-        for bit in bin(abs(int(float(exponent.label))))[3:]:
-            power = self.graph.apply("*", power, power)
-            power = self.graph.apply("*", power, base) if bit == "1" else power
-        return self.graph.apply("/", 1, power) if float(exponent.label) < 0 else power
+        return self.graph.whole_power(base, int(float(exponent.label)))

@@ -50,13 +50,29 @@ inline ge::graphStatus PlanElements(gert::TilingContext* context, ElementwiseTil
   return context->SetBlockDim(std::max<uint64_t>(CeilDivide(count, share), 1));
 }
 
+// Where CopyOut writes tails as scalars, two cores must not write into one cache line of 64 bytes. So many rows end
+// where a line does.
+inline uint32_t RowsPerCacheLine(const platform_ascendc::PlatformAscendC& platform, uint64_t row_bytes) {
+  return CapabilitiesOf(platform).has_padded_copy ? 1 : 64 / std::gcd<uint64_t, uint64_t>(64, row_bytes);
+}
+
+inline uint64_t BlocksForRows(const platform_ascendc::PlatformAscendC& platform, const RowTiling& tiling) {
+  return std::clamp<uint64_t>(CeilDivide(tiling.row_count, tiling.granule), 1, platform.GetCoreNumAiv());
+}
+
+// Of all groups of rows, in the workspace.
+inline uint64_t ColumnSumBytes(const RowTiling& tiling, uint64_t blocks, uint32_t column_sum_count) {
+  const uint64_t most_groups = std::min(
+      CeilDivide(tiling.row_count, kRowGroupLength) + std::max<uint64_t>(blocks, kLeastRowGroups), tiling.row_count);
+  return most_groups * column_sum_count * RoundUpTo(tiling.length, 64) * sizeof(float);
+}
+
 // Cuts `shape` into rows, which run along its last dimension, and returns how many blocks share them.
 inline uint64_t ShareOutRows(gert::TilingContext* context, const gert::Shape& shape, RowTiling& tiling) {
   const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
   tiling.length = shape.GetDimNum() == 0 ? 1 : shape.GetDim(shape.GetDimNum() - 1);
   tiling.row_count = tiling.length == 0 ? 0 : shape.GetShapeSize() / tiling.length;
   tiling.ub_bytes = UsableUbBytes(platform);
-  // Where CopyOut writes tails as scalars, two cores must not write into one cache line of 64 bytes.
   tiling.granule = 1;
   const bool writes_scalars = !CapabilitiesOf(platform).has_padded_copy && tiling.row_count > 0;
   for (size_t output = 0; writes_scalars && output < context->GetComputeNodeOutputNum(); ++output) {
@@ -64,9 +80,9 @@ inline uint64_t ShareOutRows(gert::TilingContext* context, const gert::Shape& sh
     if (count != tiling.row_count && count != tiling.row_count * tiling.length) continue;
     const uint64_t row_bytes =
         count / tiling.row_count * ge::GetSizeByDataType(context->GetOutputDesc(output)->GetDataType());
-    tiling.granule = std::max<uint32_t>(tiling.granule, 64 / std::gcd<uint64_t, uint64_t>(64, row_bytes));
+    tiling.granule = std::max(tiling.granule, RowsPerCacheLine(platform, row_bytes));
   }
-  return std::clamp<uint64_t>(CeilDivide(tiling.row_count, tiling.granule), 1, platform.GetCoreNumAiv());
+  return BlocksForRows(platform, tiling);
 }
 
 // Shares the first output's rows out among the cores.
@@ -82,9 +98,7 @@ inline ge::graphStatus PlanRows(gert::TilingContext* context, RowTiling& tiling,
 inline ge::graphStatus PlanRowFrame(gert::TilingContext* context, RowTiling& tiling, uint32_t column_sum_count = 0) {
   const platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
   const uint64_t blocks = ShareOutRows(context, context->GetInputShape(0)->GetStorageShape(), tiling);
-  const uint64_t most_groups = std::min(
-      CeilDivide(tiling.row_count, kRowGroupLength) + std::max<uint64_t>(blocks, kLeastRowGroups), tiling.row_count);
-  const uint64_t sums_bytes = most_groups * column_sum_count * RoundUpTo(tiling.length, 64) * sizeof(float);
+  const uint64_t sums_bytes = ColumnSumBytes(tiling, blocks, column_sum_count);
   context->GetWorkspaceSizes(1)[0] =
       platform.GetLibApiWorkSpaceSize() + (column_sum_count > 0 ? kBarrierFlagBytes + sums_bytes : 0);
   return context->SetBlockDim(blocks);

@@ -2,6 +2,8 @@
 // Only what is kept goes through the Unified Buffer.
 #pragma once
 
+#include <algorithm>
+
 #include "common/row_strip.h"
 
 namespace kernels {
@@ -12,10 +14,12 @@ class RowValues {
   // Besides the operator's values, the memory has these three.
   static constexpr uint32_t kOwnValues = 3;
 
-  MCO_INLINE RowValues(float* memory, const RowPiece& band)
+  MCO_INLINE RowValues(float* memory, const Views& views, const RowPiece& band)
       : one(memory, count),
         length(memory + count, count),
         mask(reinterpret_cast<uint8_t*>(memory + 2 * count), count),
+        row_count(band.row_count),
+        views_(views),
         band_(band) {}
 
   MCO_INLINE LocalTensor<float> operator[](uint32_t value) const {
@@ -30,21 +34,45 @@ class RowValues {
   template <typename T>
   void Store(Operand<T> target, uint32_t value) {
     T narrow[count];
-    mco::compute::Map(narrow, count, mco::compute::Identity(), &std::as_const(*(*this)[value].Data()));
+    strips::ForEachVector(count, [&](size_t at) {
+      mco::simd::Store(narrow + at, strips::AsStored<T>(strips::Lanes((*this)[value].Data(), at)));
+    });
     std::memcpy(reinterpret_cast<T*>(target.address) + band_.row, narrow, band_.row_count * sizeof(T));
+  }
+
+  template <typename T, uint32_t kPlace>
+  void Load(uint32_t value, View<T, kPlace> source) {
+    const auto* const elements = reinterpret_cast<const typename View<T, kPlace>::Stored*>(source.address);
+    for (uint32_t row = 0; row < row_count; ++row) {
+      (*this)[value].Data()[row] = elements[RowIndex(*views_.layout, band_.row + row).In(views_.placements[kPlace])];
+    }
+  }
+
+  template <typename T, uint32_t kPlace>
+  void Store(View<T, kPlace> target, uint32_t value) {
+    Store(Operand<typename View<T, kPlace>::Stored>(target.address), value);
+  }
+
+  template <typename T, uint32_t kPlace>
+  void Store(GradientView<T, kPlace> target, uint32_t value) {
+    const Placement& place = views_.placements[kPlace];
+    if (place.spread == Spread::kNone) return Store(Operand<T>(target.address), value);
+    Store(Operand<float>(views_.terms + place.terms_at * sizeof(float)), value);
   }
 
   const LocalTensor<float> one, length;
   const LocalTensor<uint8_t> mask;
+  const uint32_t row_count;
 
  private:
+  const Views& views_;
   const RowPiece band_;
 };
 
 template <typename Widest, typename Op, uint32_t kColumnSums>
 class RowPipeline {
  public:
-  RowPipeline(TPipe& pipe, const RowTiling& tiling) : tiling_(tiling) {
+  RowPipeline(TPipe& pipe, const RowTiling& tiling, const Views& views) : tiling_(tiling), views_(views) {
     const uint64_t length = PaddedLength(tiling);
     const uint32_t most = tiling.ub_bytes / (kAtLeastOne<Op::kKept> * sizeof(float)) / kSegment * kSegment;
     const uint32_t rows = Least<uint64_t>(Least(kBandLength, most) / length, RowValues::count);
@@ -53,6 +81,9 @@ class RowPipeline {
     TBuf<TPosition::VECCALC> buffer;
     pipe.InitBuffer(buffer, Op::kKept * layout_.band_rows * layout_.pitch * sizeof(float));
     kept_ = buffer.Get<float>().Data();
+    uint64_t longest = tiling.row_count * tiling.length;
+    for (uint32_t i = 0; i != kViewsOf<Op>; ++i) longest = std::max(longest, views.placements[i].count);
+    streams_ = longest * sizeof(Widest) >= kLeastStreamedBytes;
     const RowValues values = ValuesOf({});
     Duplicate(values.one, 1.0f, values.count);
     Duplicate(values.length, static_cast<float>(tiling.length), values.count);
@@ -61,7 +92,8 @@ class RowPipeline {
   ~RowPipeline() { mco::simd::FinishStreaming(); }
 
   const RowLayout& layout() const { return layout_; }
-  MCO_INLINE RowValues ValuesOf(const RowPiece& band) { return {values_, band}; }
+  MCO_INLINE RowValues ValuesOf(const RowPiece& band) { return {values_, views_, band}; }
+  uint32_t sum_count() const { return kViewsOf<Op> > 0 ? views_.layout->sum_count : kColumnSums; }
 
   template <uint32_t kStage>
   __attribute__((flatten, noinline)) void Run(const Op& given, Stage<kStage>, const RowPiece piece) {
@@ -74,14 +106,19 @@ class RowPipeline {
     row.tensor_end = tiling_.row_count * row.length;
     row.own_end = (piece.row + piece.row_count) * row.length;
     row.is_replay = piece.is_replay;
-    row.streams = row.tensor_end * sizeof(Widest) >= kLeastStreamedBytes;
+    row.streams = streams_;
     row.column_sums = group_sums_;
     row.shared_ends = shared_ends_;
     row.has_shared_end = has_shared_end_;
+    row.tiling = &tiling_;
+    row.terms = reinterpret_cast<float*>(views_.terms);
     const uint64_t end = piece.column + piece.column_count;
+    uint64_t run_end = piece.row;
     for (uint32_t number = 0; number < piece.row_count; ++number) {
-      row.start = (piece.row + number) * row.length;
-#pragma GCC unroll 16
+      row.number = piece.row + number;
+      row.start = row.number * row.length;
+      if constexpr (kViewsOf<Op> > 0) MoveCursors(row, run_end);
+#pragma GCC unroll 64
       for (uint32_t i = 0; i != Op::kValues; ++i) row.values[i] = values[i].Data()[number];
       float* kept = kept_ + number * Op::kKept * layout_.pitch;
       for (uint64_t column = piece.column; column < end;) {
@@ -109,7 +146,7 @@ class RowPipeline {
 
   void StartGroup(const GlobalTensor<float>& sums, Range) {
     group_sums_ = sums.Data();
-    std::memset(group_sums_, 0, kColumnSums * PaddedLength(tiling_) * sizeof(float));
+    std::memset(group_sums_, 0, sum_count() * PaddedLength(tiling_) * sizeof(float));
   }
 
   void FinishGroup() {}
@@ -131,6 +168,23 @@ class RowPipeline {
       for (uint32_t i = 0; i < kCount; ++i) tensors[i] = {floats[i], kLength};
     }
   };
+
+  // Up to `run_end` the rows lie along the innermost axis, and each is one step after the last.
+  MCO_INLINE void MoveCursors(strips::Row<Op>& row, uint64_t& run_end) const {
+    if (row.number < run_end) {
+#pragma GCC unroll 32
+      for (strips::Cursor& cursor : row.cursors) cursor.start += cursor.step;
+      return;
+    }
+    const RowIndex index(*views_.layout, row.number);
+    run_end += index.RunLength();
+#pragma GCC unroll 32
+    for (uint32_t i = 0; i < kViewsOf<Op>; ++i) {
+      const Placement& place = views_.placements[i];
+      const uint64_t width = RowWidth(place, row.length);
+      row.cursors[i] = {place, index.In(place) * width, place.axes & 1 ? width : 0};
+    }
+  }
 
   template <uint32_t kStage, typename Strip>
   static MCO_INLINE void RunStrip(const Op& op, Strip strip, float* kept) {
@@ -156,7 +210,7 @@ class RowPipeline {
   template <Reduction kReduction, uint32_t kValues>
   MCO_INLINE void Carry(const strips::Accumulators<kReduction, kValues>& totals, const RowValues& values, uint32_t row,
                         uint64_t index, bool is_last) {
-#pragma GCC unroll 16
+#pragma GCC unroll 64
     for (uint32_t i = 0; i < kValues; ++i) {
       if (!totals.is_used[i]) continue;
       strips::Floats term = totals.lanes[i];
@@ -185,7 +239,9 @@ class RowPipeline {
   }
 
   const RowTiling& tiling_;
+  const Views views_;
   RowLayout layout_;
+  bool streams_;
   float *kept_, *group_sums_ = nullptr;
   alignas(64) float values_[(RowValues::kOwnValues + Op::kValues) * RowValues::count] = {};
   strips::Floats pending_[kAtLeastOne<Op::kValues>][48];

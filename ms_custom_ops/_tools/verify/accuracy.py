@@ -105,7 +105,8 @@ def _errors(actual: np.ndarray, expected: Expected, tolerance: Tolerance) -> _Er
         distance = np.where(actual.view(bits) == rounded.view(bits), 0.0, np.inf)
     else:  # unsigned, which neither overflows nor loses the low bits of 64
         distance = (np.maximum(actual, rounded).view(bits) - np.minimum(actual, rounded).view(bits)).astype(np.float64)
-    return _Errors(distance, np.ones(actual.size), np.full(actual.size, float(tolerance.ulp)))
+    slack = 0.0 if expected.slack is None else expected.slack
+    return _Errors(distance, np.ones(actual.size), np.full(actual.size, float(tolerance.ulp)) + slack)
 
 
 def _float_errors(actual: np.ndarray, expected: Expected, tolerance: Tolerance) -> _Errors:
