@@ -62,7 +62,8 @@ def _without_axis(terms: Sequence[Term]) -> list[Term]:
                 )
             for each in arrays_in(term):
                 groups.join(term, each)
-            has_axis |= {groups[term]: each for each in known}
+            if known:
+                has_axis[groups[term]] = known.pop()
         elif term.operands:
             has_axis[term] = term.action != "drop"
             for each in term.operands:

@@ -61,7 +61,7 @@ def _shares(graph: Graph, node: Node, g: Node) -> Sequence[Node | None]:
     f, derivative = graph.apply, PRIMITIVES[node.action].derivative
     if node.action == "/" and node.operands[1].level < node.level and _reads_a_row(node.operands[1]):
         # One division for a row, and a sum that need not wait for the divisor.
-        (a, b), inverse = node.operands, f("/", 1, node.operands[1])
+        a, inverse = node.operands[0], f("/", 1, node.operands[1])
         return [f("*", g, inverse), f("neg", f("*", f("*", f("*", g, a), inverse), inverse))]
     return derivative(f, g, node, *node.operands) if derivative else ()
 

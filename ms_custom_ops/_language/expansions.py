@@ -14,7 +14,8 @@ BITWISE = ("bitwise_and", "bitwise_or", "bitwise_xor", "invert")  # for bools on
 LOGICAL = ("logical_and", "logical_or", "logical_xor", "logical_not")
 _RENAMED = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "true_divide": "/", "negative": "neg"}
 _RENAMED |= {"absolute": "abs", "fabs": "abs", "expit": "sigmoid", **COMPARING}
-_SAME = ["minimum", "maximum", "exp", "expm1", "log", "log1p", "sqrt", "tanh", "sin", "cos", "erf", "rint", "floor", "ceil", "trunc"]
+_SAME = ("minimum", "maximum", "exp", "expm1", "log", "log1p", "sqrt", "tanh", "sin", "cos", "erf", "where")
+_ROUNDING = ("rint", "floor", "ceil", "trunc")
 
 
 def as_truth(graph: Graph, x: Node) -> Node:
@@ -35,9 +36,9 @@ def _power(graph: Graph, base: Node, exponent: Node) -> Node:
         return f("sqrt", base)
     if exponent.equals(-0.5):  # which is +inf at -0, and 0 at -inf
         return f("where", f("==", base, -math.inf), 0, f("/", 1, f("sqrt", f("+", base, 0))))
-    if exponent.action == "constant" and exponent.kind == Kind.WHOLE:
-        if 0 < abs(whole := int(float(exponent.label))) <= _HIGHEST_WHOLE_POWER:
-            return graph.whole_power(base, whole)
+    whole = int(float(exponent.label)) if exponent.action == "constant" and exponent.kind == Kind.WHOLE else 0
+    if 0 < abs(whole) <= _HIGHEST_WHOLE_POWER:
+        return graph.whole_power(base, whole)
     return f("power", base, exponent)
 
 
@@ -54,7 +55,7 @@ def _astype(graph: Graph, x: Node, dtype: str) -> Node:
 
 _LOGIC = (_logical("*"), _logical("maximum"), _logical("!="), lambda graph, x: graph.apply("==", x, 0))
 EXPANSIONS: dict[str, Callable[..., Node]] = {
-    **{name: _primitive(name) for name in (*_SAME, "where")},
+    **{name: _primitive(name) for name in (*_SAME, *_ROUNDING)},
     **{name: _primitive(action) for name, action in _RENAMED.items()},
     **dict(zip(LOGICAL, _LOGIC)),
     **dict(zip(BITWISE, _LOGIC)),

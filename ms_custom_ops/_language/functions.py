@@ -200,7 +200,7 @@ def _output_names(results: Sequence[Term], parameters: Sequence[str]) -> list[st
 def _column_spans(
     terms: Sequence[Term], results: Iterable[Sequence[Term]], parts: Mapping[Term, int], places: Mapping[Term, int]
 ) -> Iterable[frozenset[int]]:
-    """What is reduced, cut, joined or returned must have a whole last axis, and so must some input that it is made of."""
+    """What is reduced, cut, joined or returned has a whole last axis, and so must some input that it is made of."""
     whole = [x for term in terms if term.action not in EXPANSIONS for x in term.operands]
     for term in (*whole, *itertools.chain(*results)):
         if parts[term] > 0:

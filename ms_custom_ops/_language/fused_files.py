@@ -58,7 +58,7 @@ def _files(name: str, program: Program, forward: Program, golden: str, gradient:
 
 
 def _types(program: Program) -> dict[str, str]:
-    """Some input has to say what T is. If all have their own dtypes, T is one of those, and other floats are float32."""
+    """Some input has to say what T is. If all have their own dtypes, T is one of those, and floats are float32."""
     required = [each for each in program.inputs if not each.is_optional]
     first = next((each.type for each in required if each.type == FLOAT), required[0].type)
     dtypes = list(_FLOATS) if first == FLOAT else ["int64" if first == INDEX else first]

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Union
 
-from ms_custom_ops._language.buffers import Allocation, allocate
+from ms_custom_ops._language.buffers import Allocation, Buffer, allocate
 from ms_custom_ops._language.expression import Node, unused_prefix
 from ms_custom_ops._language.primitives import REDUCTIONS
 from ms_custom_ops._language.program import Program, Variant
@@ -79,9 +79,9 @@ class RowWriter:
         outputs = zip(self._program.outputs, variant.results)
         return [Store(x, out.name, part, out.parts <= 0) for out, nodes in outputs for part, x in enumerate(nodes)]
 
-    def _buffer_names(self) -> dict[tuple[str, object], str]:
+    def _buffer_names(self) -> dict[tuple[str, Buffer], str]:
         """A buffer is named after the author's variable that it holds, or else its input or reduction."""
-        program, holds = self._program, defaultdict[tuple[str, object], list[Node]](list)
+        program, holds = self._program, defaultdict[tuple[str, Buffer], list[Node]](list)
         for allocation in self._allocations.values():
             for register, buffer in allocation.buffers.items():
                 holds[register.pool, buffer] += [register.value] if isinstance(register.value, Node) else []
@@ -101,7 +101,7 @@ class RowWriter:
         return names
 
     def _body(self, section: Section) -> list[str]:
-        bodies, bindings, scalars = {}, dict[tuple[str, object], str](), dict[str, None]()
+        bodies, bindings, scalars = {}, dict[tuple[str, Buffer], str](), dict[str, None]()
         for key, schedule in self._schedules.items():
             allocation = self._allocations[key]
             printer = Printer(self._namer(allocation), self._prefix, self._scalars)

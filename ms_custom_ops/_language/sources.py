@@ -54,8 +54,8 @@ class _Module:
         else:
             advice = f"write from {value.__name__} import ..." if isinstance(value, ModuleType) else "give it a number"
             raise ValueError(
-                f"{user.__name__} uses {name}, a {type(value).__name__}, which cannot be copied into its golden. It may "
-                f"use numbers, plain functions, {', '.join(_MODULES)}; {advice}, or pass an array as an input"
+                f"{user.__name__} uses {name}, a {type(value).__name__}, which cannot be copied into its golden. "
+                f"It may use numbers, plain functions, {', '.join(_MODULES)}; {advice}, or pass an array as an input"
             )
 
     def _add_function(self, name: str, function: FunctionType) -> None:

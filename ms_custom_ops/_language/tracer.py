@@ -66,9 +66,10 @@ class Trace:
             raise self.refusal(f"a {type(value).__name__} is neither an input nor a real number")
         if np.ndim(value):
             raise self.refusal("a constant must be one number; pass an array as an input")
-        if LARGEST_CONSTANT * (1 + 2**-25) < abs(value) < math.inf:
+        number = np.asarray(value).item()
+        if LARGEST_CONSTANT * (1 + 2**-25) < abs(number) < math.inf:
             raise self.refusal("a constant must fit in float32, or be np.inf")
-        return Term("constant", (), bool(value) if np.asarray(value).dtype == bool else float(value), True)
+        return Term("constant", (), number if isinstance(number, bool) else float(number), True)
 
     def name_variables(self) -> None:
         for frame in self.frames:
@@ -110,9 +111,9 @@ class Traced(np.lib.mixins.NDArrayOperatorsMixin):
         return self._trace.add("astype", [self], np.dtype(dtype).name)
 
     def __getitem__(self, index: Any) -> Traced:
-        if isinstance(index, tuple) and len(index) == 2 and index[0] is ...:
-            if index[1] is None or (type(index[1]) is int and index[1] in (0, -1)):
-                return self._trace.add("lift" if index[1] is None else "drop", [self])
+        last = index[1] if isinstance(index, tuple) and len(index) == 2 and index[0] is ... else ...
+        if last is None or (type(last) is int and last in (0, -1)):
+            return self._trace.add("lift" if last is None else "drop", [self])
         raise self._trace.refusal(
             "an index must be [..., None], or [..., 0] for a last axis of 1; np.split(x, 2, -1) gives halves, "
             "and np.take_along_axis one element of each row"
@@ -156,7 +157,7 @@ class Traced(np.lib.mixins.NDArrayOperatorsMixin):
     def __array__(self, *_: Any, **__: Any) -> np.ndarray:
         raise self._trace.refusal("this needs the elements themselves; write it with the functions that fuse has")
 
-    __int__ = __index__ = __float__  # type: ignore[assignment]
+    __int__ = __index__ = __float__
     __iter__ = __len__ = __array__
 
     def _call(self, name: str, *arguments: Any, **options: Any) -> Any:
@@ -217,7 +218,7 @@ def _var(trace: Trace, a: Any, axis: Any = None, *, ddof: int = 0, keepdims: boo
 
 
 def _std(trace: Trace, a: Any, axis: Any = None, *, ddof: int = 0, keepdims: bool = False) -> Any:
-    return np.sqrt(_var(trace, a, axis, ddof=ddof, keepdims=keepdims))  # type: ignore[call-overload]
+    return np.sqrt(_var(trace, a, axis, ddof=ddof, keepdims=keepdims))
 
 
 def _clip(trace: Trace, a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:

@@ -36,7 +36,7 @@ class Rounded(np.lib.mixins.NDArrayOperatorsMixin):
         """To float16 it is an output's own rounding. An integer that is out of range may be anything."""
         kind = np.dtype(dtype).kind
         if kind not in "iu":
-            return self != 0 if kind == "b" else self  # type: ignore[return-value]
+            return self != 0 if kind == "b" else self
         whole, limits = _monotone(np.trunc, self), np.iinfo(dtype)
         fits = (whole.value - whole.slack >= limits.min) & (whole.value + whole.slack <= limits.max)
         return Rounded(np.where(fits, whole.value, 0), np.where(fits, whole.slack, np.inf), self.saturates)
