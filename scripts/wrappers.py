@@ -72,6 +72,8 @@ class {self.cell}(_OperatorCell):
     def input_parameters(self, library):
         for name, each in zip(self.inputs, self.spec.inputs):
             type_ = SIZES[library] if each.type == SIZE else tensors(each, library)
+            if each.takes_number:
+                type_ = f"{'int' if each.dtype(self.spec.dtypes[0]) == 'int32' else 'float'} | {type_}"
             yield (name, f"{type_} | None", "None") if each.is_optional else (name, type_, None)
 
     def attribute_parameters(self):
@@ -119,7 +121,7 @@ from ms_custom_ops._runtime.implementation import builtin
     return {
         "__init__.py": f"""
 if _typing.TYPE_CHECKING:
-    from ms_custom_ops._mindspore.cells import {", ".join(cells)}
+    from ms_custom_ops._mindspore.cells import {", ".join(sorted(cells, key=str.lower))}
     from ms_custom_ops._mindspore.functions import {", ".join(names)}
 
 __all__ += {cells + names}

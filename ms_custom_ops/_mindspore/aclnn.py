@@ -6,20 +6,25 @@ from collections.abc import Callable
 from typing import Any
 
 import mindspore as ms
-from mindspore import nn
+from mindspore import nn, ops
 
 from ms_custom_ops._mindspore.gradients import Layout
+from ms_custom_ops._mindspore.primitives import mindspore_dtype
+from ms_custom_ops._runtime.call import Call
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.flat import nested
-from ms_custom_ops._spec.model import Value
+
+STAND_IN_SHAPE = (0,) * 8  # as in op_impl/common/optional.h
 
 
 def layout(flat: Spec) -> Layout:
-    """The inputs as they are declared, with a tuple for a list. Then the attributes."""
+    """The inputs as they are declared, with a tuple for a list, and ~at for a stand-in. Then the attributes."""
     spec, count = flat.declared or flat, len(flat.inputs)
     inputs = nested(spec.inputs, flat.counts or (1,) * count, range(count))
-    for parameter, places in zip(spec.inputs, inputs):
-        if places is None:  # it takes None, and then fails on the null pointer that it has made of it
+    for at, parameter in enumerate(spec.inputs):
+        if inputs[at] is None and parameter.takes_stand_in:
+            inputs[at] = ~at
+        elif inputs[at] is None:  # it takes None, and then fails on the null pointer that it has made of it
             raise _refusal(spec, f"leave out the optional input {parameter.name}")
     for output in spec.outputs:
         if output.is_in_place:  # the function has no argument for it, and MindSpore passes one for every output
@@ -30,6 +35,15 @@ def layout(flat: Spec) -> Layout:
     return (*(tuple(each) if isinstance(each, list) else each for each in inputs), *attributes)
 
 
+def declared_dtypes(call: Call) -> tuple[Any, ...]:
+    """Of the inputs, whether they are given or not."""
+    return tuple(mindspore_dtype(each.dtype(call.dtype)) for each in (call.spec.declared or call.spec).inputs)
+
+
+def stand_in(dtype: Any) -> ms.Tensor:
+    return ops.zeros(STAND_IN_SHAPE, dtype)
+
+
 def runs_eagerly(flat: Spec) -> bool:
     """In PyNative mode it takes only tensors. And it gives the bprop several outputs in a form of its own."""
     return not (flat.attributes or flat.declared or len(flat.outputs) > 1)
@@ -38,27 +52,29 @@ def runs_eagerly(flat: Spec) -> bool:
 class _Launch(nn.Cell):
     """A graph of one primitive. It is compiled once more if shapes change, and then takes any."""
 
-    def __init__(self, primitive: Any, operands: Layout, attributes: tuple[Value, ...]) -> None:
+    def __init__(self, primitive: Any, call: Call) -> None:
         super().__init__(auto_prefix=False)
-        self.primitive, self.operands, self.attributes = primitive, operands, attributes
+        self.primitive, self.operands = primitive, layout(call.spec)
+        self.attributes, self.dtypes = call.attributes, declared_dtypes(call)
 
     @ms.jit(dynamic=1)
     def construct(self, *inputs: ms.Tensor) -> Any:
         values = inputs + self.attributes
         given: tuple[Any, ...] = ()
         for place in self.operands:
-            given += (values[place[0] : place[-1] + 1] if isinstance(place, tuple) else values[place],)
+            if isinstance(place, tuple):
+                given += (values[place[0] : place[-1] + 1],)
+            else:
+                given += (stand_in(self.dtypes[-1 - place]) if place < 0 else values[place],)
         return self.primitive(*given)
 
 
 class InGraph(nn.Cell):
     """For a primitive that does not run eagerly. It is called with the flat inputs, and its gradient is eager."""
 
-    def __init__(
-        self, primitive: Any, operands: Layout, attributes: tuple[Value, ...], bprop: Callable[..., Any]
-    ) -> None:
+    def __init__(self, primitive: Any, call: Call, bprop: Callable[..., Any]) -> None:
         super().__init__(auto_prefix=False)
-        self._call = (_Launch(primitive, operands, attributes), bprop)
+        self._call = (_Launch(primitive, call), bprop)
 
     def _run(self, *inputs: ms.Tensor) -> Any:
         return self._call[0](*inputs)

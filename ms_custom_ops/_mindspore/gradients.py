@@ -28,6 +28,7 @@ from ms_custom_ops._spec.model import HELPERS, Shape, Value
 
 Forms = tuple[tuple[Shape, Any], ...]  # shapes and dtypes
 # What a primitive takes: for each operand a place among the flat inputs and attributes, or a list's places.
+# A negative place is a stand-in for an absent input.
 Layout = tuple[Union[int, tuple[int, ...]], ...]
 
 

@@ -97,7 +97,7 @@ class Planner:
 
     def _new_in_graph(self, call: Call, primitive: Any) -> aclnn.InGraph:
         bprop = self._bprop(call, tuple(range(len(call.spec.inputs))), primitives.returns_tuple(call.spec), ())
-        return aclnn.InGraph(primitive, aclnn.layout(call.spec), call.attributes, bprop)
+        return aclnn.InGraph(primitive, call, bprop)
 
     def _new_golden_plan(self, call: Call, _: str) -> Plan:
         spec, shapes = call.spec, primitives.golden_shapes(call)
@@ -160,6 +160,8 @@ def _onnx_plan(call: Call) -> Plan:
 def _operand(call: Call, place: int | tuple[int, ...]) -> tuple[str, Any]:
     if isinstance(place, tuple):
         return "list", place
+    if place < 0:
+        return "stand-in", aclnn.declared_dtypes(call)[~place]
     if place >= len(call.inputs):
         return "constant", call.attributes[place - len(call.inputs)]
     if isinstance(call.inputs[place], int):

@@ -23,7 +23,9 @@ from ms_custom_ops._mindspore.updates import updated_inputs
 from ms_custom_ops._runtime.call import Call, RunTimeSize, Tensor
 from ms_custom_ops._runtime.package import build_command, require_package
 from ms_custom_ops._spec import Spec
+from ms_custom_ops._spec.flat import output_counts
 from ms_custom_ops._spec.model import Parameter, Shape
+from ms_custom_ops._spec.values import attribute_words
 from ms_custom_ops._toolchain.deployment import stable_twin
 from ms_custom_ops._toolchain.recipes import aot_function
 
@@ -50,12 +52,22 @@ def kernel_primitive(call: Call, path: str, has_scalar_output: bool, bprop: Call
     types = _tensor_types(names)
     out_dtype = (lambda *_: types if returns_tuple(spec) else types[0]) if has_scalar_output else None
     primitive = (_aclnn_primitive if call.backend == "ascend" else _cpu_primitive)(call, path, out_dtype, bprop)
+    words = _aclnn_words(call) if call.backend == "ascend" else call.words
     # On a device, PyNative mode runs a copy that was made in the constructor.
     for each in (primitive, getattr(primitive, "custom_pyboost", primitive)):
         each.add_prim_attr("output_types", [type_to_type_id(mindspore_dtype(name)) for name in names])
-        if words := call.words:
+        if words:
             each.add_prim_attr("attribute_words", words)
     return primitive
+
+
+def _aclnn_words(call: Call) -> list[int]:
+    """Shape inference is shown the stand-ins too."""
+    spec = call.spec.declared
+    if spec is None or not spec.is_variadic:
+        return call.words
+    counts = tuple(max(count, 1) for count in call.spec.counts)
+    return attribute_words(call.attributes, counts + output_counts(spec, counts))
 
 
 def cpu_layout(call: Call) -> tuple[int, ...]:

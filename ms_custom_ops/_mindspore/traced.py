@@ -15,8 +15,9 @@ import mindspore as ms
 from mindspore import ops
 from mindspore._c_expression import pi_jit_set_context, update_pijit_default_config
 
+from ms_custom_ops._mindspore.aclnn import stand_in
 from ms_custom_ops._mindspore.arguments import from_abstract
-from ms_custom_ops._mindspore.arrangement import arrange
+from ms_custom_ops._mindspore.arrangement import NUMBER, arrange
 from ms_custom_ops._mindspore.gradients import make_bprop
 from ms_custom_ops._mindspore.planner import Planner
 from ms_custom_ops._mindspore.scratch import scratch_folder
@@ -62,6 +63,8 @@ def apply(key: str, backend: str | None, *arguments: Any) -> Any:
             operands += (arguments[detail[0] : detail[-1] + 1],)
         elif kind == "constant":
             operands += (detail,)
+        elif kind == "stand-in":
+            operands += (stand_in(detail),)
         elif kind == "constant size":
             operands += (ops.zeros((detail, 0), ms.int8),)
         else:
@@ -83,6 +86,8 @@ def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
     for at, item, default in sources:
         if at < 0:
             arguments += (default,)
+        elif item == NUMBER:
+            arguments += (_number_tensor(given[at], default),)
         elif item < 0:
             arguments += (given[at],)
         else:
@@ -96,6 +101,11 @@ def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
     for start, length in outputs:
         nested += (results[start] if length < 0 else list(results[start : start + length]),)
     return nested[0] if len(nested) == 1 else nested
+
+
+def _number_tensor(number: Any, dtype: Any) -> ms.Tensor:
+    """ms.Tensor would leave a variable to the Python interpreter, and lose its type."""
+    return ms.Tensor(number, dtype) if ops.isconstant(number) else ops.scalar_to_tensor(number, dtype)
 
 
 def _with_updated(results: Any, updated: Any, arguments: Any, are_copies: bool) -> Any:

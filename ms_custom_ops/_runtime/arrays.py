@@ -21,6 +21,7 @@ from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.flat import as_declared, flattened
 from ms_custom_ops._spec.inference import stated_shapes
 from ms_custom_ops._spec.model import Shape
+from ms_custom_ops._spec.values import number_array
 
 _MOST_PLANS = 256
 
@@ -39,12 +40,17 @@ class ArrayFunction:
         self._implementation = implementation
         self._spec = implementation.spec
         self._tensor_places = self._spec.tensor_places
+        self._number_places = [at for at, each in enumerate(self._spec.inputs) if each.takes_number]
         self._updates = [at for at in self._spec.updated_places if at is not None]
         self._keeps_in_step = self._spec.folder.parent == OPERATORS and self._spec.hosts[0].stem == "elementwise"
         self._plans: dict[Hashable, _Plan] = {}
 
     def __call__(self, arguments: Sequence[Any], out: Any, backend: str | None) -> Any:
         """`arguments` are the inputs and then the attributes. Returns an array, or a tuple if there are several."""
+        for at in self._number_places:
+            if not isinstance(arguments[at], np.ndarray):
+                number = number_array(self._spec, self._spec.inputs[at], arguments[at])
+                arguments = [*arguments[:at], number, *arguments[at + 1 :]]
         # Checking arguments takes longer than a small kernel does, so what has passed once is recognised.
         key: list[Any] = [backend, settings()]
         for each in arguments:

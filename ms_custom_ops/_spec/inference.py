@@ -58,6 +58,8 @@ class Solver:
 
     def match(self, parameter: Parameter, shape: tuple[Any, ...], computes: bool) -> None:
         """Names that stand alone get their values first. Only then can the other terms be computed."""
+        if parameter.takes_number and shape == ():
+            return
         pattern, item = parameter.shape or (), item_of(parameter.name)
         start = next((at for at, term in enumerate(pattern) if term.action == "axes"), None)
         extra = len(shape) - len(pattern)

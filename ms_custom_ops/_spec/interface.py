@@ -12,7 +12,7 @@ from ms_custom_ops._base.dtypes import DTYPES
 from ms_custom_ops._spec import nodes
 from ms_custom_ops._spec.model import RESERVED_NAMES, SIZE, TEMPLATE, Attribute, Parameter, python_name
 from ms_custom_ops._spec.patterns import read_pattern
-from ms_custom_ops._spec.values import attribute_value
+from ms_custom_ops._spec.values import NUMBER_DTYPES, attribute_value
 
 _ATTRIBUTE_TYPES = ("int", "float", "bool", "string")
 _MOST_COMBINATIONS = 256
@@ -50,18 +50,31 @@ def read_inputs(node: Any, types: Types) -> tuple[Parameter, ...]:
     inputs = []
     for name, entry in _entries(node, "inputs").items():
         where = f"inputs.{name}"
-        entry = nodes.keys(entry, where, ["type"], ["shape", "optional", "list"])
+        entry = nodes.keys(entry, where, ["type"], ["shape", "optional", "list", "number", "stand_in"])
         parameter = types.parameter(name, nodes.dtype(entry["type"], where, (*types.variables, SIZE, *DTYPES)))
         if parameter.type == SIZE and len(entry) > 1:
             raise ValueError(f"{where} is a {SIZE}, which is one number that every call gives")
+        is_one_optional = nodes.flag(entry, "optional", where) and not nodes.flag(entry, "list", where)
+        for key in ("number", "stand_in"):
+            if key in entry and not is_one_optional:
+                raise ValueError(f"{where} has the key {key}, and so must be optional, and no list")
         inputs.append(
             dataclasses.replace(
                 parameter,
                 shape=read_pattern(entry.get("shape"), f"{where}.shape"),
                 is_optional=nodes.flag(entry, "optional", where),
                 list_of=name if nodes.flag(entry, "list", where) else None,
+                takes_stand_in=nodes.flag(entry, "stand_in", where),
+                least_number=_least_number(entry, where),
             )
         )
+    for each in filter(lambda each: each.takes_number, inputs):
+        is_shared = each.type in types.variables and sum(other.type == each.type for other in inputs) > 1
+        if is_shared or each.dtype(next(iter(types.combinations))) not in NUMBER_DTYPES:
+            raise ValueError(
+                f"inputs.{each.name} takes a number, so its type must be {' or '.join(NUMBER_DTYPES)}, "
+                "or a variable of its own that starts with one of them"
+            )
     for at, variable in enumerate(types.variables):
         if not any(each.type == variable and not (each.is_optional and at == 0) for each in inputs):
             raise ValueError(f"inputs needs one of type {variable}, which says which of the dtypes a call has")
@@ -141,6 +154,13 @@ def _entries(node: Any, where: str) -> dict[str, dict[str, Any]]:
         nodes.identifier(name, f"a name in {where}", True): entry if isinstance(entry, dict) else {"type": entry}
         for name, entry in node.items()
     }
+
+
+def _least_number(entry: Mapping[str, Any], where: str) -> float | None:
+    if "number" not in entry:
+        return None
+    least = nodes.keys(entry["number"], f"{where}.number", (), ["least"]).get("least", -math.inf)
+    return attribute_value(f"{where}.number", Attribute("least", "float", None), least)
 
 
 def _in_place(name: str, inputs: Sequence[Parameter]) -> Parameter:

@@ -51,6 +51,12 @@ class Parameter:
     is_in_place: bool = False  # the output is the input of the same name, and not a changed copy of it
     is_zeroed: bool = False  # before the kernel starts
     is_partial: bool = False  # the kernel may leave some of it unwritten
+    takes_stand_in: bool = False  # where it cannot be left out, a certain empty tensor means that it is absent
+    least_number: float | None = None  # if a number may stand for it, as a tensor with no dimensions
+
+    @property
+    def takes_number(self) -> bool:
+        return self.least_number is not None
 
     def dtype(self, template: str) -> str:
         """The tensor's dtype. A size travels as the shape of an empty int8 tensor."""

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ms_custom_ops._spec.model import Attribute, Scalar, Shape, Spec, Value
+from ms_custom_ops._spec.model import Attribute, Parameter, Scalar, Shape, Spec, Value
 
 _MOST_ITEMS = 4096  # of a list, or bytes of a string
+NUMBER_DTYPES = ("float32", "int32")  # what a number that stands for a tensor may become
 
 
 def size_value(owner: str, name: str, value: Any) -> int:
@@ -24,6 +25,17 @@ def size_value(owner: str, name: str, value: Any) -> int:
     if size < 0:
         raise ValueError(f"{owner}: {name} = {size} is negative")
     return size
+
+
+def number_array(spec: Spec, parameter: Parameter, value: Any) -> np.ndarray:
+    """The tensor that a number stands for."""
+    dtype = parameter.dtype(spec.dtypes[0])
+    number = _scalar(spec.name, Attribute(parameter.name, "int" if dtype == "int32" else "float", None), value)
+    if not number >= (parameter.least_number or 0):
+        raise ValueError(f"{spec.name}: {parameter.name} is {number}, but must be {parameter.least_number:g} or more")
+    if dtype == "int32" and not -(2**31) <= number < 2**31:
+        raise ValueError(f"{spec.name}: {parameter.name} = {number} does not fit in int32")
+    return np.array(number, dtype)
 
 
 def carrier_shape(size: int) -> Shape:

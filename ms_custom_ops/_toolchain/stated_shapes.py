@@ -57,7 +57,9 @@ def _body(spec: Spec) -> Iterator[str]:
     def match(parameter: Parameter, computes: bool) -> str:
         name = f'"{parameter.name}[" + std::to_string(item) + "]"' if parameter.list_of else f'"{parameter.name}"'
         terms = _terms(parameter.shape or (), lengths, computes)
-        return each_tensor(parameter, f"shapes.Match({name}, {shape_of(parameter)}, {terms});")
+        shape = f"host::UnlessStandIn({shape_of(parameter)})" if parameter.takes_stand_in else shape_of(parameter)
+        shape = f"host::UnlessNumber({shape})" if parameter.takes_number else shape
+        return each_tensor(parameter, f"shapes.Match({name}, {shape}, {terms});")
 
     for each in spec.inputs:
         if each.type == SIZE:

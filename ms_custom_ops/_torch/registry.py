@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,9 @@ import torch
 from ms_custom_ops._base.dtypes import name_of, numpy_dtype
 from ms_custom_ops._runtime.arrays import array_function
 from ms_custom_ops._runtime.implementation import Implementation
-from ms_custom_ops._spec import builtin_folders
+from ms_custom_ops._spec import Parameter, Spec, builtin_folders
 from ms_custom_ops._spec.nodes import identifier
+from ms_custom_ops._spec.values import number_array
 from ms_custom_ops._torch.gradients import register_gradient
 from ms_custom_ops._torch.schema import bound, returned, schema
 from ms_custom_ops._torch.shapes import fake_results
@@ -60,6 +63,28 @@ def _register(operator: Implementation, name: str) -> None:
     _LIBRARY.define(name + schema(operator.spec), tags=(torch.Tag.pt2_compliant_tag,))
     _LIBRARY.impl(name, run, "CPU")
     torch.library.register_fake(f"{_NAMESPACE}::{name}", fake, lib=_LIBRARY)
+    takers = [each for each in operator.spec.inputs if each.takes_number]
+    for count in range(1, len(takers) + 1):
+        for numbers in itertools.combinations(takers, count):
+            _register_overload(operator.spec, name, numbers)
+
+
+def _register_overload(spec: Spec, name: str, numbers: Sequence[Parameter]) -> None:
+    """It takes numbers for these inputs, and passes them on as tensors."""
+
+    def run(*arguments: Any) -> Any:
+        inputs = list(arguments)
+        for at, (parameter, value) in enumerate(zip(spec.inputs, arguments)):
+            if parameter in numbers and value is not None:
+                if not isinstance(value, torch.SymInt):
+                    number_array(spec, parameter, value)
+                dtype = getattr(torch, parameter.dtype(spec.dtypes[0]))
+                inputs[at] = torch.full((), value, dtype=dtype, device="cpu")
+        return getattr(getattr(torch.ops, _NAMESPACE), name).default(*inputs)
+
+    overload = f"{name}.number_{'_'.join(each.name for each in numbers)}"
+    _LIBRARY.define(overload + schema(spec, numbers), tags=(torch.Tag.pt2_compliant_tag,))
+    _LIBRARY.impl(overload, run, "CompositeImplicitAutograd")
 
 
 def _to_array(value: Any) -> Any:

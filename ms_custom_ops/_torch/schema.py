@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ms_custom_ops._runtime.implementation import Implementation
@@ -12,8 +12,11 @@ from ms_custom_ops._spec.flat import as_declared, nested, output_counts
 from ms_custom_ops._spec.model import python_name
 
 
-def schema(spec: Spec) -> str:
-    """An output in place is not returned, since torch.compile takes no result that is an argument."""
+def schema(spec: Spec, numbers: Collection[Parameter] = ()) -> str:
+    """An output in place is not returned, since torch.compile takes no result that is an argument.
+
+    `numbers` are the inputs for which this overload takes a number.
+    """
     updated = {each.name: at for at, each in enumerate(spec.outputs) if each.is_in_place}
     words, has_defaults = [], False
     # The dispatcher needs one tensor, and does not look for it in a list that has a default.
@@ -22,6 +25,8 @@ def schema(spec: Spec) -> str:
     for at, each in enumerate(spec.inputs):
         has_defaults |= each.is_optional and at >= undefaulted
         type_ = _type(each, updated.get(each.name)) + ("?" if each.is_optional and not has_defaults else "")
+        if each in numbers:
+            type_ = ("SymInt" if each.dtype(spec.dtypes[0]) == "int32" else "float") + ("" if has_defaults else "?")
         words.append(_argument(type_, each.name, "None" if has_defaults else None))
     for at, attribute in enumerate(spec.attributes):
         has_defaults |= all(later.default is not None for later in spec.attributes[at:])

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "common/host.h"
+#include "common/optional.h"
 
 namespace host {
 
