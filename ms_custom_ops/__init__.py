@@ -34,22 +34,63 @@ def __dir__() -> list[str]:
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
 
 if _typing.TYPE_CHECKING:
-    from ms_custom_ops._mindspore.cells import AddRMSNorm, FusedSiLU, Linear, Sigmoid, SwiGLU, TopK
-    from ms_custom_ops._mindspore.functions import add_rms_norm, fused_silu, linear, sigmoid, swiglu, topk
+    from ms_custom_ops._mindspore.cells import (
+        AddRMSNorm,
+        FusedSiLU,
+        Linear,
+        MoEGating,
+        Sample,
+        Sigmoid,
+        SiLU,
+        SwiGLU,
+        TopK,
+        TopKTopP,
+    )
+    from ms_custom_ops._mindspore.functions import (
+        add_rms_norm,
+        fused_silu,
+        linear,
+        moe_gating,
+        sample,
+        sigmoid,
+        silu,
+        swiglu,
+        top_k_top_p,
+        topk,
+    )
 
 __all__ += [
     "AddRMSNorm",
     "FusedSiLU",
     "Linear",
+    "MoEGating",
+    "Sample",
+    "SiLU",
     "Sigmoid",
     "SwiGLU",
     "TopK",
+    "TopKTopP",
     "add_rms_norm",
     "fused_silu",
     "linear",
+    "moe_gating",
+    "sample",
     "sigmoid",
+    "silu",
     "swiglu",
+    "top_k_top_p",
     "topk",
 ]
-_CELLS = ["AddRMSNorm", "FusedSiLU", "Linear", "Sigmoid", "SwiGLU", "TopK"]
-_FUNCTIONS = ["add_rms_norm", "fused_silu", "linear", "sigmoid", "swiglu", "topk"]
+_CELLS = ["AddRMSNorm", "FusedSiLU", "Linear", "MoEGating", "Sample", "SiLU", "Sigmoid", "SwiGLU", "TopK", "TopKTopP"]
+_FUNCTIONS = [
+    "add_rms_norm",
+    "fused_silu",
+    "linear",
+    "moe_gating",
+    "sample",
+    "sigmoid",
+    "silu",
+    "swiglu",
+    "top_k_top_p",
+    "topk",
+]

@@ -12,7 +12,18 @@ import numpy as np
 from ms_custom_ops._runtime.arrays import builtin_function as _function
 
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
-__all__ = ["add_rms_norm", "fused_silu", "linear", "sigmoid", "swiglu", "topk"]
+__all__ = [
+    "add_rms_norm",
+    "fused_silu",
+    "linear",
+    "moe_gating",
+    "sample",
+    "sigmoid",
+    "silu",
+    "swiglu",
+    "top_k_top_p",
+    "topk",
+]
 
 
 def add_rms_norm(
@@ -66,6 +77,53 @@ def linear(
     return _function("linear")((x, weight, bias, residual, activation), out, backend)
 
 
+def moe_gating(
+    logits: np.ndarray,
+    k: int | np.integer | np.ndarray,
+    bias: np.ndarray | None = None,
+    scoring: str = "softmax",
+    renormalize: bool = True,
+    group_count: int = 1,
+    group_k: int = 1,
+    scale: float = 1.0,
+    *,
+    out: tuple[np.ndarray, np.ndarray] | None = None,
+    backend: str | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The float32 weights and the int32 indices of each row's k best experts, in the order of `topk`.
+
+    Scores are the "softmax" or the "sigmoid" of the logits. `bias`, a float32 for each expert, is added for choosing
+    only. Only the `group_k` best of `group_count` equal groups compete; a group counts as the sum of its two best with
+    a bias, and as its best without. Weights are the scores, divided by their sum if `renormalize`, times `scale`.
+
+    >>> moe_gating(np.array([0, 3, 1, 3], np.float32), 2)
+    (array([0.5, 0.5], dtype=float32), array([1, 3], dtype=int32))
+    """
+    return _function("moe_gating")((logits, k, bias, scoring, renormalize, group_count, group_k, scale), out, backend)
+
+
+def sample(
+    logits: np.ndarray,
+    uniform: np.ndarray,
+    k: int | np.ndarray | None = None,
+    p: float | np.ndarray | None = None,
+    temperature: float | np.ndarray | None = None,
+    *,
+    out: np.ndarray | None = None,
+    backend: str | None = None,
+) -> np.ndarray:
+    """An int32 token for each row of logits, after dividing by the temperature and filtering as `top_k_top_p` does.
+
+    `uniform` has a float32 in [0, 1) for each row, and the token is the first at which the running softmax exceeds it.
+    Each of k, p and the temperature is a number, or a tensor with one value for each row or with no dimensions.
+    Temperature 0 gives the first maximum. A row with NaN or +inf, or with nothing above -inf, gives -1.
+
+    >>> sample(np.array([[5, 0, 5], [5, 0, 5]], np.float32), np.array([0.4, 0.5], np.float32), k=2)
+    array([0, 2], dtype=int32)
+    """
+    return _function("sample")((logits, uniform, k, p, temperature), out, backend)
+
+
 def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None) -> np.ndarray:
     """1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
 
@@ -73,6 +131,15 @@ def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None
     array([0. , 0.5, 1. ], dtype=float32)
     """
     return _function("sigmoid")((x,), out, backend)
+
+
+def silu(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None) -> np.ndarray:
+    """x * sigmoid(x), computed in float32 and rounded once.
+
+    >>> silu(np.array([0, 30], np.float16))
+    array([ 0., 30.], dtype=float16)
+    """
+    return _function("silu")((x,), out, backend)
 
 
 def swiglu(
@@ -84,6 +151,26 @@ def swiglu(
     array([ 0., 60.], dtype=float16)
     """
     return _function("swiglu")((gate, up), out, backend)
+
+
+def top_k_top_p(
+    logits: np.ndarray,
+    k: int | np.ndarray | None = None,
+    p: float | np.ndarray | None = None,
+    *,
+    out: np.ndarray | None = None,
+    backend: str | None = None,
+) -> np.ndarray:
+    """Sets to -inf the logits that sampling may not pick, along the last dimension. The others keep their bits.
+
+    First all that is at least the kth largest stays. Of that, the highest values stay until their softmax reaches p,
+    with all that equals the last of them. k = 0, k >= n and p >= 1 filter nothing. Each of k and p is a number, or a
+    tensor with one value for each row or with no dimensions: k of int32 or int64, and p of float32.
+
+    >>> top_k_top_p(np.array([1, 3, 2], np.float32), p=0.8)
+    array([-inf,   3.,   2.], dtype=float32)
+    """
+    return _function("top_k_top_p")((logits, k, p), out, backend)
 
 
 def topk(

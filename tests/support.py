@@ -16,6 +16,7 @@ from ms_custom_ops._language.folders import template_files, write_folder
 from ms_custom_ops._runtime.arrays import builtin_function
 from ms_custom_ops._runtime.implementation import builtin
 from ms_custom_ops._spec import builtin_folders
+from ms_custom_ops._spec.arguments import chosen_dtypes, template_dtype
 from ms_custom_ops._spec.flat import counts_in, nested
 from ms_custom_ops._tools.verify.accuracy import measure
 from ms_custom_ops._tools.verify.inputs import case_arguments, random_array
@@ -25,10 +26,22 @@ FLOATS = ("float32", "float16", "bfloat16")
 OPERATORS = tuple(builtin_folders())
 # Those that every SoC can run.
 VECTOR_OPERATORS = tuple(name for name in OPERATORS if not builtin(name).spec.needed_calls)
+# These take long to compile and to check, so CI meets each of their dtypes in one place, and not in all.
+COSTLY_OPERATORS = ("moe_gating", "moe_gating_grad", "sample", "top_k_top_p")
+
+
+def _marks(name, dtype):
+    """Each is a library to compile, so those that only gradients call run in float32 alone among the everyday tests."""
+    if dtype.startswith("float32"):
+        return []
+    if name in COSTLY_OPERATORS:
+        return [pytest.mark.thorough, pytest.mark.exhaustive]
+    return [] if name in mnp.__all__ else [pytest.mark.thorough]
+
+
 # Each operator with each of its dtypes, for pytest.mark.parametrize(("name", "dtype"), VARIANTS).
-# Each is a library to compile, so those that only gradients call run in float32 alone among the everyday tests.
 VARIANTS = [
-    pytest.param(name, dtype, marks=[] if name in mnp.__all__ or dtype == "float32" else [pytest.mark.thorough])
+    pytest.param(name, dtype, marks=_marks(name, dtype))
     for name in OPERATORS
     for dtype in builtin(name).spec.usual_dtypes
 ]
@@ -43,7 +56,7 @@ def cases_of(name, dtype, values="random"):
     spec, calls = builtin(name).spec, []
     for case in spec.cases:
         counts = counts_in(spec, case)
-        arguments = case_arguments(builtin(name).flat(counts), case, dtype, values)
+        arguments = case_arguments(builtin(name).flat(counts), case, chosen_dtypes(spec, [dtype])[0], values)
         calls.append((*nested(spec.inputs, counts, arguments), *arguments[sum(counts) :]))
     return calls
 
@@ -87,7 +100,7 @@ def assert_golden(name, arguments, results):
     spec, golden = flat.spec, flat.golden
     exact = golden.results(inputs, attributes)
     magnitudes = golden.magnitudes(inputs, attributes) or [None] * len(exact)
-    dtype = name_of(inputs[0].dtype)
+    dtype = template_dtype(spec, [name_of(inputs[at].dtype) for at in spec.tensor_places])
     assert len(as_tuple(results)) == len(exact)
     worst = 0.0
     for output, result, wanted, magnitude in zip(spec.outputs, as_tuple(results), exact, magnitudes):

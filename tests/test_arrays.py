@@ -29,7 +29,7 @@ LAYOUTS = {
 
 def test_examples_in_docstrings():
     failed, tried = doctest.testmod(mnp)
-    assert (failed, tried) == (0, len(mnp.__all__))
+    assert failed == 0 and tried >= len(mnp.__all__)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -15,6 +15,7 @@ from ms_custom_ops._runtime.implementation import builtin
 SHAPE = (3, 7)
 CALLS = {
     "sigmoid": (lambda b: mco.Sigmoid(b), [SHAPE], [], []),
+    "silu": (lambda b: mco.SiLU(b), [SHAPE], [], []),
     "fused_silu": (lambda b: mco.FusedSiLU(b), [SHAPE] * 2, [], []),
     "swiglu": (lambda b: mco.SwiGLU(b), [SHAPE] * 2, [], []),
     "add_rms_norm": (lambda b: mco.AddRMSNorm(0.5, b), [SHAPE, SHAPE, SHAPE[1:]], [], [0.5]),

@@ -6,7 +6,7 @@ import os
 
 import numpy as np
 import pytest
-from support import FLOATS, OPERATORS, VARIANTS, as_tuple, cases_of, noise, run_and_compare
+from support import COSTLY_OPERATORS, FLOATS, OPERATORS, VARIANTS, as_tuple, cases_of, noise, run_and_compare, run_cli
 
 import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
@@ -17,6 +17,7 @@ from ms_custom_ops._runtime.implementation import builtin
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 ELEMENTWISE = (
     "sigmoid",
+    "silu",
     "fused_silu",
     "swiglu",
     "sigmoid_grad",
@@ -38,9 +39,16 @@ def test_cases(name, dtype, backend):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", OPERATORS)
+@pytest.mark.parametrize("name", [name for name in OPERATORS if name not in COSTLY_OPERATORS])
 def test_check_is_clean(name):
     assert "warning" not in mco.check(name)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", COSTLY_OPERATORS)
+@pytest.mark.parametrize("dtype", ["bfloat16", *(pytest.param(x, marks=pytest.mark.exhaustive) for x in FLOATS[:2])])
+def test_check_is_clean_in_one_dtype(name, dtype):
+    assert "warning" not in run_cli("check", name, "--dtype", dtype).stdout
 
 
 @pytest.mark.parametrize("name", ELEMENTWISE)
@@ -75,6 +83,7 @@ def test_sigmoid_is_a_half_at_zero_and_never_above_one(dtype, backend):
 def test_infinities(dtype, backend):
     x, twos = np.array([[-np.inf, np.inf], [2, 2]], numpy_dtype(dtype))
     assert mnp.sigmoid(x, backend=backend).tolist() == [0, 1]
+    assert mnp.silu(x, backend=backend).tolist() == [0, np.inf]
     assert mnp.fused_silu(x, twos, backend=backend).tolist() == [2, np.inf]
     assert mnp.fused_silu(x, twos * twos.dtype.type(0), backend=backend).tolist() == [0, np.inf]
     assert mnp.swiglu(x, np.full_like(x, 60000), backend=backend).tolist() == [0, np.inf]
@@ -104,7 +113,9 @@ def test_an_infinite_sum_of_squares_stays_infinite(backend):
     assert np.isnan(y[0]) and not y[1:].any()
 
 
-@pytest.mark.parametrize("name", ["fused_silu", "topk", "add_rms_norm", "add_rms_norm_backward"])
+@pytest.mark.parametrize(
+    "name", ["fused_silu", "topk", "add_rms_norm", "add_rms_norm_backward", "top_k_top_p", "sample", "moe_gating"]
+)
 def test_threads_change_no_bit(name, monkeypatch):
     for arguments in cases_of(name, "float32")[-3:]:
         results = set()

@@ -20,6 +20,7 @@ from ms_custom_ops._runtime.implementation import builtin
 CELLS = {
     "topk": "TopK",
     "sigmoid": "Sigmoid",
+    "silu": "SiLU",
     "fused_silu": "FusedSiLU",
     "swiglu": "SwiGLU",
     "add_rms_norm": "AddRMSNorm",

@@ -45,7 +45,7 @@ def reference(x):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float16"])
-@pytest.mark.parametrize(("name", "count"), [("sigmoid", 1), ("fused_silu", 2), ("swiglu", 2)])
+@pytest.mark.parametrize(("name", "count"), [("sigmoid", 1), ("silu", 1), ("fused_silu", 2), ("swiglu", 2)])
 def test_elementwise_operators_keep_their_tolerance(name, count, dtype):
     x = np.append(np.linspace(-80, 80, 1001), [-np.inf, np.inf, np.nan, -200, 200, -0.0]).astype(dtype)
     inputs = (x, noise(x.shape, dtype))[:count]
@@ -155,6 +155,7 @@ def test_only_onnx_gets_the_onnx_graph(make, onnx_first, mode):
         (mco.TopK, [np.array(2, np.float32), 1], "at least one dimension"),
         (mco.TopK, [X, 17], "k = 17 is larger"),
         (mco.Sigmoid, [ms.Tensor(shape=None, dtype=ms.float32)], "rank of x is unknown"),
+        (mco.TopKTopP, [X, 3], "top_k_top_p cannot be exported to ONNX: ONNX cannot hold its kernel"),
         (mco.FusedSiLU, [X, X[0]], "no broadcasting"),
         (lambda: mco.load(write_operator(Path("swiglu"))).cell(), [X, X], "kernel of a loaded operator"),
     ],

@@ -88,12 +88,13 @@ def test_the_written_project_passes_the_goldens(soc, monkeypatch):
     monkeypatch.setenv("MS_CUSTOM_OPS_SOC", soc)
     for name in ["topk"] if soc == "ascend910_93" else VECTOR_OPERATORS:  # the A3 compiles the 910B's code
         operator = mco.load("project", builtin(name).spec.type)
-        assert operator._implementation.spec.dtypes == ("float32", "float16", "bfloat16")[: 2 if "310p" in soc else 3]
+        dtypes = [each.partition("+")[0] for each in operator._implementation.spec.dtypes]
+        assert dtypes == ["float32", "float16", "bfloat16"][: 2 if "310p" in soc else 3]
         for dtype in ("float16", "float32")[: 2 if name in ("topk", "sigmoid", "fused_silu") else 1]:
             for arguments in cases_of(name, dtype, "finite" if "310" in soc else "special"):
                 carried = (
                     [*arguments[:1], np.empty(carrier_shape(arguments[1]), np.int8), *arguments[2:]]
-                    if name == "topk"
+                    if name in ("topk", "moe_gating")
                     else arguments
                 )
                 assert_golden(name, arguments, operator.numpy(*carried, backend="checked"))

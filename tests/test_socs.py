@@ -8,7 +8,18 @@ import shutil
 
 import numpy as np
 import pytest
-from support import FLOATS, OPERATORS, ROOT, VECTOR_OPERATORS, copy_of, edit, noise, run_and_compare, run_cli
+from support import (
+    COSTLY_OPERATORS,
+    FLOATS,
+    OPERATORS,
+    ROOT,
+    VECTOR_OPERATORS,
+    copy_of,
+    edit,
+    noise,
+    run_and_compare,
+    run_cli,
+)
 
 import ms_custom_ops as mco
 from ms_custom_ops._base.targets import by_name, socs
@@ -182,11 +193,15 @@ def test_tanh_without_the_library(monkeypatch):
     ("soc", "dtype", "operators"),
     [
         # Only the 310B compiles code of its own. The others differ from their families in cores.
-        ("ascend310b", "float16", VECTOR_OPERATORS),
+        ("ascend310b", "float16", [name for name in VECTOR_OPERATORS if name not in COSTLY_OPERATORS]),
         ("ascend310b", "float32", ["topk", "add_rms_norm"]),
         ("ascend310b", "bfloat16", ["topk", "sigmoid"]),
         ("ascend910_9362", "float16", ["topk", "add_rms_norm"]),
-        ("ascend310p1", "float16", VECTOR_OPERATORS),
+        ("ascend310p1", "float16", [name for name in VECTOR_OPERATORS if name not in COSTLY_OPERATORS]),
+        *(
+            pytest.param(soc, dtype, COSTLY_OPERATORS, marks=pytest.mark.exhaustive)
+            for soc, dtype in (("ascend310b", "float16"), ("ascend310p1", "float16"), ("ascend310p1", "float32"))
+        ),
         *(pytest.param("ascend310b", each, VECTOR_OPERATORS, marks=pytest.mark.exhaustive) for each in FLOATS[::2]),
         pytest.param("ascend910_9362", "float16", OPERATORS, marks=pytest.mark.exhaustive),
     ],

@@ -28,6 +28,7 @@ QEMU = "qemu-aarch64 -L /usr/aarch64-linux-gnu" * (platform.machine() != "aarch6
 SAMPLE = [("topk", "float32"), ("topk", "bfloat16"), ("sigmoid", "float32"), ("fused_silu", "float16")]
 SAMPLE += [("swiglu", "bfloat16"), ("add_rms_norm", "float16")]
 PRODUCT = [("linear_backward", "bfloat16")]  # it has each layout; test_product.py has the other instruction sets
+SAMPLING = [("top_k_top_p", "bfloat16+int32")]  # it has each pass of common/thresholds.h
 GRADIENTS = [name for name in OPERATORS if name.endswith(("_grad", "_backward"))]
 EVERY_OPERATOR = [*((name, "float32") for name in GRADIENTS), ("topk", "int16"), *SAMPLE]
 TARGETS = {
@@ -35,9 +36,9 @@ TARGETS = {
         each.name: ("g++", each.name, "", "cpu", EVERY_OPERATOR if each.name == BEST else SAMPLE)
         for each in isa.runnable()
     },
-    "aarch64": ("aarch64-linux-gnu-g++", "neon", QEMU, "cpu", SAMPLE + PRODUCT),
+    "aarch64": ("aarch64-linux-gnu-g++", "neon", QEMU, "cpu", SAMPLE + PRODUCT + SAMPLING),
     "aarch64 checked": ("aarch64-linux-gnu-g++", "neon", QEMU, "checked", SAMPLE[3:4]),
-    "clang": ("clang++", BEST, "", "cpu", SAMPLE + PRODUCT),
+    "clang": ("clang++", BEST, "", "cpu", SAMPLE + PRODUCT + SAMPLING),
     "clang checked": ("clang++", BEST, "", "checked", SAMPLE[:1]),
     "g++ checked": ("g++", BEST, "", "checked", SAMPLE[:1]),
     "address and undefined": (

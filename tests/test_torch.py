@@ -14,6 +14,7 @@ OPS, silu = torch.ops.ms_custom_ops, torch.nn.functional.silu
 
 RIVALS = {
     "sigmoid": (1, (), torch.sigmoid),
+    "silu": (1, (), silu),
     "fused_silu": (2, (), lambda x, residual: silu(x) + residual),
     "swiglu": (2, (), lambda gate, up: silu(gate) * up),
     "add_rms_norm": (3, (0.5,), lambda x, r, w, eps: (torch.nn.functional.rms_norm(x + r, w.shape, w, eps), x + r)),

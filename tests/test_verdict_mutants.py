@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 import yaml
-from support import OPERATORS, ROOT, copy_of, edit, write_operator
+from support import COSTLY_OPERATORS, OPERATORS, ROOT, copy_of, edit, write_operator
 from verdict_mutants import Planter, inputs_without_a_slope
 
 from benchmarks.random_formulas import random_formula
@@ -24,7 +24,8 @@ from ms_custom_ops._tools.verify.verdict import Verdict
 
 pytestmark = pytest.mark.thorough
 
-KERNELS = ("*.cpp", "common/logistic.h", "rms_norm/*.h", "topk/*.h")
+SUBJECTS = [name for name in OPERATORS if name not in (*COSTLY_OPERATORS, "silu")]  # silu is a part of fused_silu
+KERNELS = (*(f"{name}.cpp" for name in SUBJECTS), "common/logistic.h", "rms_norm/*.h", "topk/*.h")
 
 
 def plant(root):
@@ -41,7 +42,7 @@ def plant(root):
     templates = [write_operator(root / f"{name.replace('-', '_')}_template", name) for name in TEMPLATE_NAMES]
     for folder in templates:
         planter.in_kernel(folder / "kernel.cpp")
-    built_in = [copy_of(name, root) for name in OPERATORS]
+    built_in = [copy_of(name, root) for name in SUBJECTS]
     for file in sorted(file for pattern in KERNELS for file in (root / "aicore_kernels").glob(pattern)):
         planter.in_kernel(file)
     for folder in built_in + templates:

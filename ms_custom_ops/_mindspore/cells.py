@@ -146,6 +146,54 @@ class Linear(_OperatorCell):
         return functions.LINEAR, (self.activation,)
 
 
+class MoEGating(_OperatorCell):
+    """`moe_gating` as a cell, which is called with logits, k and bias."""
+
+    def __init__(
+        self,
+        scoring: str = "softmax",
+        renormalize: bool = True,
+        group_count: int = 1,
+        group_k: int = 1,
+        scale: float = 1.0,
+        backend: str | None = None,
+    ) -> None:
+        super().__init__(backend)
+        [self.scoring, self.renormalize, self.group_count, self.group_k, self.scale] = attribute_values(
+            BY_KEY[functions.MOE_GATING].spec, [scoring, renormalize, group_count, group_k, scale]
+        )
+
+    def construct(
+        self, logits: ms.Tensor, k: int | ms.Tensor, bias: ms.Tensor | None = None
+    ) -> tuple[ms.Tensor, ms.Tensor]:
+        return apply_by_name(
+            functions.MOE_GATING,
+            self.backend,
+            (logits, k, bias, self.scoring, self.renormalize, self.group_count, self.group_k, self.scale),
+            (),
+        )
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return functions.MOE_GATING, (self.scoring, self.renormalize, self.group_count, self.group_k, self.scale)
+
+
+class Sample(_OperatorCell):
+    """`sample` as a cell, which is called with logits, uniform, k, p and temperature."""
+
+    def construct(
+        self,
+        logits: ms.Tensor,
+        uniform: ms.Tensor,
+        k: int | ms.Tensor | None = None,
+        p: float | ms.Tensor | None = None,
+        temperature: float | ms.Tensor | None = None,
+    ) -> ms.Tensor:
+        return apply_by_name(functions.SAMPLE, self.backend, (logits, uniform, k, p, temperature), ())
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return functions.SAMPLE, ()
+
+
 class Sigmoid(_OperatorCell):
     """`sigmoid` as a cell, which is called with x."""
 
@@ -156,6 +204,16 @@ class Sigmoid(_OperatorCell):
         return functions.SIGMOID, ()
 
 
+class SiLU(_OperatorCell):
+    """`silu` as a cell, which is called with x."""
+
+    def construct(self, x: ms.Tensor) -> ms.Tensor:
+        return apply(functions.SILU, self.backend, x)
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return functions.SILU, ()
+
+
 class SwiGLU(_OperatorCell):
     """`swiglu` as a cell, which is called with gate and up."""
 
@@ -164,6 +222,18 @@ class SwiGLU(_OperatorCell):
 
     def _operator(self) -> tuple[str, tuple[Any, ...]]:
         return functions.SWIGLU, ()
+
+
+class TopKTopP(_OperatorCell):
+    """`top_k_top_p` as a cell, which is called with logits, k and p."""
+
+    def construct(
+        self, logits: ms.Tensor, k: int | ms.Tensor | None = None, p: float | ms.Tensor | None = None
+    ) -> ms.Tensor:
+        return apply_by_name(functions.TOP_K_TOP_P, self.backend, (logits, k, p), ())
+
+    def _operator(self) -> tuple[str, tuple[Any, ...]]:
+        return functions.TOP_K_TOP_P, ()
 
 
 class TopK(_OperatorCell):

@@ -15,8 +15,12 @@ from ms_custom_ops._runtime.implementation import builtin
 ADD_RMS_NORM = builtin("add_rms_norm").key
 FUSED_SILU = builtin("fused_silu").key
 LINEAR = builtin("linear").key
+MOE_GATING = builtin("moe_gating").key
+SAMPLE = builtin("sample").key
 SIGMOID = builtin("sigmoid").key
+SILU = builtin("silu").key
 SWIGLU = builtin("swiglu").key
+TOP_K_TOP_P = builtin("top_k_top_p").key
 TOPK = builtin("topk").key
 
 
@@ -62,6 +66,51 @@ def linear(
     return apply_by_name(LINEAR, backend, (x, weight, bias, residual, activation), ())
 
 
+def moe_gating(
+    logits: ms.Tensor,
+    k: int | ms.Tensor,
+    bias: ms.Tensor | None = None,
+    scoring: str = "softmax",
+    renormalize: bool = True,
+    group_count: int = 1,
+    group_k: int = 1,
+    scale: float = 1.0,
+    *,
+    backend: str | None = None,
+) -> tuple[ms.Tensor, ms.Tensor]:
+    """The float32 weights and the int32 indices of each row's k best experts, in the order of `topk`.
+
+    Scores are the "softmax" or the "sigmoid" of the logits. `bias`, a float32 for each expert, is added for choosing
+    only. Only the `group_k` best of `group_count` equal groups compete; a group counts as the sum of its two best with
+    a bias, and as its best without. Weights are the scores, divided by their sum if `renormalize`, times `scale`.
+
+    >>> print(*moe_gating(ms.Tensor([0, 3, 1, 3], ms.float32), 2))
+    [0.5 0.5] [1 3]
+    """
+    return apply_by_name(MOE_GATING, backend, (logits, k, bias, scoring, renormalize, group_count, group_k, scale), ())
+
+
+def sample(
+    logits: ms.Tensor,
+    uniform: ms.Tensor,
+    k: int | ms.Tensor | None = None,
+    p: float | ms.Tensor | None = None,
+    temperature: float | ms.Tensor | None = None,
+    *,
+    backend: str | None = None,
+) -> ms.Tensor:
+    """An int32 token for each row of logits, after dividing by the temperature and filtering as `top_k_top_p` does.
+
+    `uniform` has a float32 in [0, 1) for each row, and the token is the first at which the running softmax exceeds it.
+    Each of k, p and the temperature is a number, or a tensor with one value for each row or with no dimensions.
+    Temperature 0 gives the first maximum. A row with NaN or +inf, or with nothing above -inf, gives -1.
+
+    >>> print(sample(ms.Tensor([[5, 0, 5], [5, 0, 5]], ms.float32), ms.Tensor([0.4, 0.5], ms.float32), k=2))
+    [0 2]
+    """
+    return apply_by_name(SAMPLE, backend, (logits, uniform, k, p, temperature), ())
+
+
 def sigmoid(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
     """1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
 
@@ -71,6 +120,15 @@ def sigmoid(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
     return apply(SIGMOID, backend, x)
 
 
+def silu(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+    """x * sigmoid(x), computed in float32 and rounded once.
+
+    >>> print(silu(ms.Tensor([0, 30], ms.float16)))
+    [ 0. 30.]
+    """
+    return apply(SILU, backend, x)
+
+
 def swiglu(gate: ms.Tensor, up: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
     """gate * sigmoid(gate) * up, computed in float32 and rounded once. Both have one shape and one dtype.
 
@@ -78,6 +136,26 @@ def swiglu(gate: ms.Tensor, up: ms.Tensor, *, backend: str | None = None) -> ms.
     [ 0. 60.]
     """
     return apply(SWIGLU, backend, gate, up)
+
+
+def top_k_top_p(
+    logits: ms.Tensor,
+    k: int | ms.Tensor | None = None,
+    p: float | ms.Tensor | None = None,
+    *,
+    backend: str | None = None,
+) -> ms.Tensor:
+    """Sets to -inf the logits that sampling may not pick, along the last dimension. The others keep their bits.
+
+    First all that is at least the kth largest stays. Of that, the highest values stay until their softmax reaches p,
+    with all that equals the last of them. k = 0, k >= n and p >= 1 filter nothing. Each of k and p is a number, or a
+    tensor with one value for each row or with no dimensions: k of int32 or int64, and p of float32.
+
+    >>> print(top_k_top_p(ms.Tensor([[1, 3, 2], [1, 3, 2]], ms.float32), ms.Tensor([1, 2], ms.int32)))
+    [[-inf   3. -inf]
+     [-inf   3.   2.]]
+    """
+    return apply_by_name(TOP_K_TOP_P, backend, (logits, k, p), ())
 
 
 def topk(

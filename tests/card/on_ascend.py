@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from mindspore import mint, nn
 from networks import Graph, arrays
-from support import OPERATORS, ROOT, assert_golden, cases_of, flat_call, noise
+from support import COSTLY_OPERATORS, OPERATORS, ROOT, assert_golden, cases_of, flat_call, noise
 
 import ms_custom_ops as mco
 from ms_custom_ops._mindspore.arrays import to_tensor
@@ -60,7 +60,7 @@ def plain(result):
 
 @pytest.mark.parametrize("name", OPERATORS)
 def test_each_case(name):
-    for arguments in cases_of(name, "float16", "special"):
+    for arguments in cases_of(name, "float32" if name in COSTLY_OPERATORS else "float16", "special"):
         cell, given = as_cell(name, arguments)
         assert_golden(name, arguments, arrays(cell(*map(to_tensor, given))))
 
