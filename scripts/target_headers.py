@@ -8,7 +8,7 @@ from pathlib import Path
 from ms_custom_ops._base.targets import DEFAULT_SOC, Target, by_name, cpu_target, socs
 
 ROOT = Path(__file__).resolve().parents[1]
-MEMORIES = ("UB", "L1", "L0_A", "L0_B", "L0_C", "L2", "HBM")
+MEMORIES = ("UB", "L1", "L0_A", "L0_B", "L0_C", "L2", "HBM", "FB", "BT")
 # What each file states.
 STATED = {
     "has_separate_cores": "A core has either a vector unit or a cube unit",
@@ -32,6 +32,7 @@ DERIVED = {
     "has_barrier": "SyncAll",
     "has_events": "FetchEventID",
     "has_kernel_types": "KERNEL_TASK_TYPE",
+    "has_cube_calls": "Mmad",
     "has_library_sort": "Sort",
     "has_tanh": "Tanh",
     "has_block_broadcast": "Brcb",

@@ -1,8 +1,10 @@
 product: Atlas A2
-macros: {__CCE_AICORE__: 220, __NPU_ARCH__: 2201, __DAV_C220_VEC__: 1}
+macros: {__CCE_AICORE__: 220, __NPU_ARCH__: 2201, __DAV_C220_VEC__: 1, __DAV_VEC__: 1}
+cube_macros: {__CCE_AICORE__: 220, __NPU_ARCH__: 2201, __DAV_C220_CUBE__: 1, __DAV_CUBE__: 1}
 soc_version: ASCEND910B
 cores: {vector: 48, cube: 24}
-memories: {UB: 196608, L1: 524288, L0_A: 65536, L0_B: 65536, L0_C: 131072, L2: 201326592, HBM: 68719476736}
+memories:
+  {UB: 196608, L1: 524288, L0_A: 65536, L0_B: 65536, L0_C: 131072, BT: 1024, FB: 2048, L2: 201326592, HBM: 68719476736}
 
 capabilities:
   has_separate_cores: true
@@ -49,6 +51,11 @@ calls:
   InitGlobalMemory: half float int16_t int32_t uint16_t uint32_t
   SyncAll CrossCoreSetFlag: any
   SyncAll(with-workspaces) IBSet IBWait SetFlag FetchEventID AllocEventID ListTensorDesc KERNEL_TASK_TYPE: any
+  # The Cube unit
+  Mmad Matmul: half bfloat16_t float int8_t int4b_t
+  LoadData LoadDataWithTranspose: half bfloat16_t float int32_t uint32_t int16_t uint16_t int8_t uint8_t int4b_t
+  Fixpipe: half bfloat16_t float int32_t int8_t uint8_t
+  Fill: half bfloat16_t float int32_t uint32_t int16_t uint16_t
   # The high-level library
   Acos Acosh Asin Asinh Atan Atanh Ceil Cos Cosh Digamma Erf Erfc Floor Fmod Frac Lgamma Log Log10 Log2: half float
   Round Sign Sin Sinh Tan Tanh Trunc ClampMax ClampMin Axpy(high-level) CumSum Sum Mean TopK: half float
@@ -103,6 +110,14 @@ rates:
     global_scalar: {value: 20, unit: cycles for each scalar access to global memory, source: *assumed}
     barrier: {value: 1000, unit: cycles for cores to meet, source: *assumed}
     other_vector: {value: 256, unit: bytes per cycle of an instruction that is not listed below, source: as Add}
+    flag: {value: 200, unit: cycles for a flag to reach another core of its block, source: *assumed}
+    load: {value: 256, unit: bytes per cycle from L1 to L0A and half as many to L0B, source: the vendor's table of theoretical Cube performance}
+    load_start: {value: 24, unit: cycles for each of those loads, source: &fitted fitted on half of the vendor's published matmul times}
+    mmad_latency: {value: 61, unit: cycles that overlap the next Mmad, source: *fitted}
+    cube_l2: {value: 84, unit: bytes per cycle from L2 to a core's L1, source: *fitted}
+    cube_copy_start: {value: 40, unit: cycles for each copy of a cube core, source: *fitted}
+    cube_copy_row: {value: 3.4, unit: cycles at least for each of its rows, source: *fitted}
+    fixpipe: {value: 66, unit: bytes per cycle out of L0C, source: *fitted}
   # Elements of 16 and of 32 bits that take so many cycles, by default one.
   vector:
     Add Sub Mul Max Min Adds Muls Maxs Mins Abs Axpy FusedMulAdd Reciprocal Rsqrt:

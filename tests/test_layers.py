@@ -27,6 +27,7 @@ CPP_LAYERS = [
     "machine",
     "checks",
     "ascendc/basic",
+    "ascendc/cube",
     "ascendc/library",
     "cann",
     "include",

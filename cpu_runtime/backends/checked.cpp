@@ -53,10 +53,10 @@ void ReportAnyStop(Stop stop, Place place, const char* what, const char* fix) {
          is_inside ? "writes" : "reaches", offset, near->name.c_str(), near->bytes, after);
 }
 
-PerSpace<Buffer*> AddMemories(checks::Memory& memory, CoreKind core, const PerSpace<size_t>& bytes) {
+PerSpace<Buffer*> AddMemories(checks::Memory& memory, const PerSpace<size_t>& bytes) {
   PerSpace<Buffer*> memories;
   for (const SpaceInfo& info : kSpaces) {
-    if (info.core != core) continue;
+    if (bytes[info.space] == 0) continue;
     memories[info.space] = &memory.Add(info.name, Role::kLocal, bytes[info.space], nullptr);
     memories[info.space]->space = info.space;
   }
@@ -66,21 +66,23 @@ PerSpace<Buffer*> AddMemories(checks::Memory& memory, CoreKind core, const PerSp
 void RunBlock(const Operator& op, checks::Device& device, const PerSpace<Buffer*>& memories,
               uint8_t* const* arguments) {
   Block& block = CurrentBlock();
-  checks::Core core(device, memories, block.index);
+  checks::Core core(device, memories, block.number);
   for (const SpaceInfo& info : kSpaces) {
     if (const Buffer* whole = memories[info.space]) block.memories[info.space] = {whole->data, whole->bytes};
   }
   block.checker = &core;
-  if (const auto crash = checks::CrashCatcher::Run([&] { op.kernel(arguments); })) ReportCrash(device, *crash);
+  if (const auto crash = checks::CrashCatcher::Run([&] { op.KernelOn(block.core)(arguments); }))
+    ReportCrash(device, *crash);
   device.twin_writes.SettleLines(core);
   core.RequireNothingPending();
+  for (const uint32_t channel : core.channels_at_end) Post(channel);
 }
 
 }  // namespace
 
 void RunHostCode(const char* name, const void* function, FunctionRef call) {
   const std::lock_guard lock(*one_at_a_time);
-  const checks::CrashCatcher catcher(function, 0);
+  const checks::CrashCatcher catcher({function}, 0);
   if (const auto crash = checks::CrashCatcher::Run(call)) {
     ReportAnyStop(crash->stop, {}, name,
                   "Look for a loop whose step is 0 for this shape, or whose counter wraps around");
@@ -94,11 +96,14 @@ void Launch(const Operator& op, Call& call) {
   Tiling tiling;
   TileCall(op, call, {soc}, tiling);
 
-  PerSpace<size_t> local_bytes;
-  local_bytes[Space::kUb] = soc.memory_bytes.ub;
-  // Only blocks that wait for each other need local memories each, and there are no more of those than cores.
+  const Group group = op.GroupFor(tiling.key);
+  const PerSpace<size_t> local_bytes = LocalBytes(soc, group);
+  // Only cores that wait for each other need local memories each, and the SoC has no more of those than this.
+  const uint32_t core_count = group.cube_cores > 0 ? soc.cube_cores * group.size() : soc.vector_cores;
   std::vector<size_t> sizes;
-  for (const SpaceInfo& info : kSpaces) sizes.insert(sizes.end(), soc.vector_cores + 1, local_bytes[info.space]);
+  for (const size_t bytes : local_bytes.items) {
+    if (bytes > 0) sizes.insert(sizes.end(), std::min(core_count + 1, tiling.block_count * group.size()), bytes);
+  }
   uint64_t total_bytes = 0;
   for (const auto* tensors : {&call.inputs, &call.outputs}) {
     for (const Tensor& tensor : *tensors) total_bytes += sizes.emplace_back(tensor.bytes());
@@ -108,7 +113,9 @@ void Launch(const Operator& op, Call& call) {
     if (op.parameters[at].is_list) sizes.push_back(sizes.size() * (gert::Shape::kMaxDimNum + 2) * sizeof(uint64_t));
   }
   const std::lock_guard lock(*one_at_a_time);
-  const checks::CrashCatcher catcher(reinterpret_cast<const void*>(op.kernel), total_bytes);
+  const checks::CrashCatcher catcher(
+      {reinterpret_cast<const void*>(op.kernel), reinterpret_cast<const void*>(op.KernelOn(group.KindOf(0)))},
+      total_bytes);
   checks::Memory memory(sizes, soc.capabilities.has_padded_copy ? 0 : 32);
   std::vector<Buffer*> buffers;
   const auto name_of = [&](const Tensor& tensor, size_t first_parameter) {
@@ -141,15 +148,16 @@ void Launch(const Operator& op, Call& call) {
   constexpr uint64_t kLeastBudget = 20'000'000, kBudgetPerByte = 50;
   checks::Findings findings(op.waivers, finding_log ? &*finding_log : nullptr);
   const uint64_t budget = kLeastBudget + kBudgetPerByte * total_bytes;
-  checks::Device device{soc, op.strict, memory, findings, budget, trace ? &*trace : nullptr};
+  checks::Device device{soc, op.strict, memory, findings, budget, trace ? &*trace : nullptr, group};
+  if (trace) trace->group = group;
   std::vector<PerSpace<Buffer*>> idle_cores;
   size_t used_cores = 0;
   const auto run_block = [&] {
-    if (idle_cores.empty() && used_cores++ > soc.vector_cores) {
+    if (idle_cores.empty() && used_cores++ > core_count) {
       Report(device.last_place, Kind::kHang, "Launch no more blocks than GetCoreNumAiv gives",
              "every core waits for a block that has no core to run on");
     }
-    if (idle_cores.empty()) idle_cores.push_back(AddMemories(memory, CurrentBlock().core, local_bytes));
+    if (idle_cores.empty()) idle_cores.push_back(AddMemories(memory, local_bytes));
     const PerSpace<Buffer*> memories = idle_cores.back();
     idle_cores.pop_back();
     RunBlock(op, device, memories, arguments.data());
@@ -157,10 +165,12 @@ void Launch(const Operator& op, Call& call) {
     memory.ReleaseCleanShadows();
   };
   try {
-    RunBlocks({tiling.block_count, tiling.key, CoreKind::kVector, {}}, 1, run_block);
+    RunBlocks({tiling.block_count, tiling.key, soc, group, {}, soc.cube_cores}, 1, run_block);
   } catch (const FindingError& error) {
     findings.End(error.finding);
   }
+
+  device.RequireNoCrossCoreFlagSet();
 
   const std::vector<Tensor>& results = op.writes_inputs ? call.inputs : call.outputs;
   Buffer* const* const copies = buffers.data() + (op.writes_inputs ? 0 : call.inputs.size());
@@ -196,10 +206,12 @@ extern "C" MCO_EXPORT int64_t mco_read_findings(const char** text) {
 extern "C" MCO_EXPORT void mco_start_trace() { trace.emplace(); }
 extern "C" MCO_EXPORT void mco_end_trace() { trace.reset(); }
 
-extern "C" MCO_EXPORT const char* mco_read_trace(const void** events, int64_t* event_count, int64_t* peak_ub_bytes) {
+extern "C" MCO_EXPORT const char* mco_read_trace(const void** events, int64_t* event_count, Group* group,
+                                                 PerSpace<size_t>* peak_bytes) {
   *events = trace->events.data();
   *event_count = trace->events.size();
-  *peak_ub_bytes = trace->peak_bytes[Space::kUb];
+  *group = trace->group;
+  *peak_bytes = trace->peak_bytes;
   return trace->sources.c_str();
 }
 

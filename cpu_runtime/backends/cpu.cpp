@@ -83,9 +83,9 @@ void Launch(const Operator& op, Call& call) {
   });
   arguments.push_back(room->data() + copy_bytes);
   arguments.push_back(static_cast<uint8_t*>(tiling.data.GetData()));
-  Grid grid = {tiling.block_count, tiling.key, CoreKind::kVector, {}};
-  grid.local_bytes[Space::kUb] = platform.soc.memory_bytes.ub;
-  RunBlocks(grid, threads, [&] { op.kernel(arguments.data()); });
+  const Group group = op.GroupFor(tiling.key);
+  RunBlocks({tiling.block_count, tiling.key, platform.soc, group, LocalBytes(platform.soc, group)}, threads,
+            [&] { op.KernelOn(CurrentBlock().core)(arguments.data()); });
   if (copies) copies->CopyOut(room->data());
   if (room->size() <= kMostKeptBytes) kept_room = std::move(room);
 }

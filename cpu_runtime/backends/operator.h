@@ -3,6 +3,7 @@
 
 #include "base/finding.h"
 #include "cann/context.h"
+#include "machine/group.h"
 
 namespace mco {
 
@@ -25,8 +26,12 @@ struct Operator {
   bool writes_inputs;                         // a kernel with no host code, all of whose arrays count as inputs
   bool is_project;                            // a CANN project or a described launch, and so written for the SoC alone
   const Waiver* waivers;
-  const char* type;         // its name in CANN
+  const char* type;  // its name in CANN
+  const CubeSide* cube_side = nullptr;
   bool is_on_card = false;  // the simulated one, whose allocations are padded already
+
+  Group GroupFor(uint64_t tiling_key) const { return cube_side ? cube_side->group_for(tiling_key) : Group(); }
+  auto KernelOn(CoreKind core) const { return core == CoreKind::kCube ? cube_side->kernel : kernel; }
 
   // Whether it may touch a little more than its tensors, as it could with CANN's allocations.
   bool needs_padding() const {

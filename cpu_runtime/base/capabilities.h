@@ -41,6 +41,8 @@ struct Capabilities {
   bool has_events;
   // It has KERNEL_TASK_TYPE.
   bool has_kernel_types;
+  // It has Mmad.
+  bool has_cube_calls;
   // It has Sort.
   bool has_library_sort;
   // It has Tanh.

@@ -32,14 +32,16 @@ struct Support {
   const char *names, *takes;
 };
 
+struct MemorySizes {
+  size_t ub, l1, l0_a, l0_b, l0_c, l2, global, fixpipe, bias_table;
+};
+
 // What the variants of a SoC share.
 struct Architecture {
   int ai_core, npu_arch;  // the numbers by which the vendor's compiler knows it
   SocVersion version;
   const Support *calls, *casts;
-  struct {
-    size_t ub, l1, l0_a, l0_b, l0_c, l2, global;
-  } memory_bytes;
+  MemorySizes memory_bytes;
   Capabilities capabilities;
 };
 

@@ -46,6 +46,14 @@ inline constexpr Support kCalls[] = {
      "half float"},
     {"Acos Acosh Asin Asinh Atan Atanh Ceil Cos Cosh Digamma Erf Erfc Floor Fmod Frac Lgamma Log Log10 Log2",
      "half float"},
+    {"Fill",
+     "half bfloat16_t float int32_t uint32_t int16_t uint16_t"},
+    {"Fixpipe",
+     "half bfloat16_t float int32_t int8_t uint8_t"},
+    {"LoadData LoadDataWithTranspose",
+     "half bfloat16_t float int32_t uint32_t int16_t uint16_t int8_t uint8_t int4b_t"},
+    {"Mmad Matmul",
+     "half bfloat16_t float int8_t int4b_t"},
     {"SyncAll(with-workspaces) IBSet IBWait SetFlag FetchEventID AllocEventID ListTensorDesc KERNEL_TASK_TYPE",
      ""},
     {"SyncAll CrossCoreSetFlag",
@@ -121,7 +129,7 @@ inline constexpr Support kCasts[] = {
 };
 inline constexpr Architecture kArchitecture = {
     220, 2201, SocVersion::ASCEND910B, kCalls, kCasts,
-    {/*UB=*/196608, /*L1=*/524288, /*L0_A=*/65536, /*L0_B=*/65536, /*L0_C=*/131072, /*L2=*/201326592, /*HBM=*/68719476736},
+    {/*UB=*/196608, /*L1=*/524288, /*L0_A=*/65536, /*L0_B=*/65536, /*L0_C=*/131072, /*L2=*/201326592, /*HBM=*/68719476736, /*FB=*/2048, /*BT=*/1024},
     {
         /*has_separate_cores=*/true,
         /*saturates=*/false,
@@ -141,6 +149,7 @@ inline constexpr Architecture kArchitecture = {
         /*has_barrier=*/true,
         /*has_events=*/true,
         /*has_kernel_types=*/true,
+        /*has_cube_calls=*/true,
         /*has_library_sort=*/true,
         /*has_tanh=*/true,
         /*has_block_broadcast=*/true,
@@ -216,7 +225,7 @@ inline constexpr Support kCasts[] = {
 };
 inline constexpr Architecture kArchitecture = {
     300, 3002, SocVersion::ASCEND310B, kCalls, kCasts,
-    {/*UB=*/253952, /*L1=*/1048576, /*L0_A=*/65536, /*L0_B=*/65536, /*L0_C=*/131072, /*L2=*/0, /*HBM=*/0},
+    {/*UB=*/253952, /*L1=*/1048576, /*L0_A=*/65536, /*L0_B=*/65536, /*L0_C=*/131072, /*L2=*/0, /*HBM=*/0, /*FB=*/0, /*BT=*/0},
     {
         /*has_separate_cores=*/false,
         /*saturates=*/true,
@@ -236,6 +245,7 @@ inline constexpr Architecture kArchitecture = {
         /*has_barrier=*/false,
         /*has_events=*/false,
         /*has_kernel_types=*/false,
+        /*has_cube_calls=*/false,
         /*has_library_sort=*/false,
         /*has_tanh=*/false,
         /*has_block_broadcast=*/false,
@@ -347,7 +357,7 @@ inline constexpr Support kCasts[] = {
 };
 inline constexpr Architecture kArchitecture = {
     200, 2002, SocVersion::ASCEND310P, kCalls, kCasts,
-    {/*UB=*/262144, /*L1=*/1048576, /*L0_A=*/65536, /*L0_B=*/65536, /*L0_C=*/262144, /*L2=*/16777216, /*HBM=*/24000000000},
+    {/*UB=*/262144, /*L1=*/1048576, /*L0_A=*/65536, /*L0_B=*/65536, /*L0_C=*/262144, /*L2=*/16777216, /*HBM=*/24000000000, /*FB=*/0, /*BT=*/0},
     {
         /*has_separate_cores=*/false,
         /*saturates=*/true,
@@ -367,6 +377,7 @@ inline constexpr Architecture kArchitecture = {
         /*has_barrier=*/false,
         /*has_events=*/true,
         /*has_kernel_types=*/true,
+        /*has_cube_calls=*/false,
         /*has_library_sort=*/true,
         /*has_tanh=*/true,
         /*has_block_broadcast=*/true,

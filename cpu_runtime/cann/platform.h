@@ -41,8 +41,9 @@ struct PlatFormInfos {
   // A memory whose size targets/ does not give has 0.
   void GetLocalMemSize(LocalMemType type, uint64_t& bytes) const {
     const auto& sizes = soc.memory_bytes;
-    const uint64_t by_type[] = {sizes.l0_a, sizes.l0_b, sizes.l0_c, sizes.l1, sizes.l2, sizes.ub, sizes.global};
-    bytes = type <= LocalMemType::HBM ? by_type[static_cast<int>(type)] : 0;
+    const uint64_t by_type[] = {sizes.l0_a, sizes.l0_b,   sizes.l0_c,    sizes.l1,        sizes.l2,
+                                sizes.ub,   sizes.global, sizes.fixpipe, sizes.bias_table};
+    bytes = type < LocalMemType::RESERVED ? by_type[static_cast<int>(type)] : 0;
   }
 
   // A line of the SoC's configuration file. False for any that is not known here.
@@ -100,6 +101,7 @@ class PlatformAscendC {
   uint32_t GetResCubeGroupWorkSpaceSize() const { return 0; }
   uint32_t GetLibApiWorkSpaceSize() const { return 0; }
   bool McoIsCpu() const { return std::string(platform_->soc.name) == "cpu"; }
+  const mco::MemorySizes& McoMemorySizes() const { return platform_->soc.memory_bytes; }
   const mco::Capabilities& McoCapabilities() const { return platform_->soc.capabilities; }
 
  private:

@@ -2,6 +2,7 @@
 #include "card/launch.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "backends/call.h"
@@ -30,6 +31,23 @@ struct Direct {
 }* direct = nullptr;
 
 uint64_t debug_tiling_key = 0;
+std::optional<Group> debug_group;
+
+std::map<std::string, void (*)(uint8_t* const*)> cube_launches;
+Group (*cube_group_of)(const char* entry, uint64_t tiling_key) = nullptr;
+
+// "add" of "kernels::add<float>".
+std::string EntryName(const std::string& launched) {
+  const std::string name = launched.substr(0, launched.find_last_not_of(" )", launched.find('<') - 1) + 1);
+  return name.substr(name.find_last_of(":( ") + 1);
+}
+
+Group GroupOfLaunch(uint64_t tiling_key) {
+  const Group own = cube_group_of(EntryName(direct->launch.name).c_str(), tiling_key);
+  const bool is_overridden =
+      direct->launch.is_cpu_debug && debug_group && (debug_group->size() == 1 || own.size() == 1);
+  return is_overridden ? *debug_group : own;
+}
 
 const uint8_t* AddressIn(const uint8_t* word) {
   const uint8_t* address;
@@ -89,6 +107,10 @@ Operator DirectOperator(const std::vector<Parameter>& parameters, const std::vec
     return context->SetBlockDim(direct->launch.block_count);
   };
   op.kernel = direct->launch.run;
+  static CubeSide cube_side;
+  if (const auto found = cube_launches.find(direct->launch.signature); found != cube_launches.end()) {
+    op.cube_side = &(cube_side = {found->second, GroupOfLaunch});
+  }
   op.soc = CardSoc().name;
   op.strict = *Setting("MS_CUSTOM_OPS_STRICT") == '1';
   op.writes_inputs = op.is_project = op.is_on_card = true;
@@ -158,6 +180,14 @@ aclError LaunchKernel(const KernelLaunch& launch) {
 }
 
 void SetDebugTilingKey(uint64_t key) { debug_tiling_key = key; }
+
+void SetDebugGroup(Group group) { debug_group = group; }
+
+bool AddCubeLaunch(const char* signature, void (*run)(uint8_t* const*)) {
+  return cube_launches.emplace(signature, run).second;
+}
+
+bool SetCubeGroups(Group (*group_of)(const char*, uint64_t)) { return (cube_group_of = group_of) != nullptr; }
 
 aclError RefuseArguments(const char* kernel, const char* problem, size_t number) {
   return Serve(kernel,

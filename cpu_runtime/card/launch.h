@@ -5,11 +5,13 @@
 #include <initializer_list>
 #include <tuple>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include "acl/acl.h"
 #include "base/export.h"
 #include "base/finding.h"
+#include "machine/group.h"
 
 #ifndef MCO_WAIVERS  // `run` defines it for a program
 #define MCO_WAIVERS
@@ -34,6 +36,7 @@ struct KernelLaunch {
   std::initializer_list<KernelArgument> arguments = {};
   void (*run)(uint8_t* const* tensors) = nullptr;  // for each block
   void* kernel = nullptr;                          // what BoundKernel gives meanwhile
+  const char* signature = nullptr;                 // by which the program's cube side knows the same launch
   const Waiver* waivers = kProgramsWaivers;
 };
 
@@ -41,9 +44,24 @@ MCO_EXPORT aclError LaunchKernel(const KernelLaunch& launch);
 MCO_EXPORT void PlacePointers(uint8_t* const* tensors);
 MCO_EXPORT void* BoundKernel();
 MCO_EXPORT void SetDebugTilingKey(uint64_t key);
+MCO_EXPORT void SetDebugGroup(Group group);
+
+// A program's kernels are compiled again for cube cores, into a library that calls these as it is loaded.
+MCO_EXPORT bool AddCubeLaunch(const char* signature, void (*run)(uint8_t* const* tensors));
+MCO_EXPORT bool SetCubeGroups(Group (*group_of)(const char* entry, uint64_t tiling_key));
 MCO_EXPORT void* AllocateShared(size_t bytes);
 MCO_EXPORT void FreeShared(void* address);
 MCO_EXPORT aclError RefuseArguments(const char* kernel, const char* problem, size_t number);
+
+// It lies in the program, whose code the checks then know to be the kernel's.
+template <typename Bound>
+void RunBound(uint8_t* const* tensors) {
+  PlacePointers(tensors);
+  (*static_cast<Bound*>(BoundKernel()))();
+}
+
+template <typename Bound>
+inline const bool kIsCubeLaunch = AddCubeLaunch(typeid(Bound).name(), RunBound<Bound>);
 
 // `call` calls the kernel. The card may move the addresses among the arguments before it does.
 template <typename Call>
@@ -60,18 +78,19 @@ struct Launcher {
   template <typename... Arguments>
   aclError operator()(Arguments... arguments) const {
     auto bound = [&] { call(arguments...); };
-    // It lies in the program, whose code the checks then know to be the kernel's.
-    const auto run = [](uint8_t* const* tensors) {
-      PlacePointers(tensors);
-      (*static_cast<decltype(bound)*>(BoundKernel()))();
-    };
+#ifdef __DAV_C220_CUBE__
+    static_cast<void>(&kIsCubeLaunch<decltype(bound)>);
+#endif
+    // A variable that points to a kernel has only the vector cores' code.
+    const bool names_kernel = std::is_empty_v<Call> || std::strchr(launch.name, '<') != nullptr;
     return LaunchKernel({launch.name,
                          launch.block_count,
                          launch.stream,
                          launch.is_cpu_debug,
                          {{&arguments, sizeof(arguments), std::is_pointer_v<Arguments>}...},
-                         run,
-                         &bound});
+                         RunBound<decltype(bound)>,
+                         &bound,
+                         names_kernel ? typeid(bound).name() : ""});
   }
 };
 
@@ -115,8 +134,8 @@ struct Untyped {
   }
 };
 
-template <typename... Parameters>
-aclError LaunchUntyped(const char* name, void (*kernel)(Parameters...), uint32_t block_count, aclrtStream stream,
+template <typename Call, typename... Parameters>
+aclError LaunchUntyped(const char* name, Call call, void (*)(Parameters...), uint32_t block_count, aclrtStream stream,
                        std::initializer_list<Untyped> given) {
   if (given.size() != sizeof...(Parameters))
     return RefuseArguments(name, "its number of parameters is", sizeof...(Parameters));
@@ -124,7 +143,7 @@ aclError LaunchUntyped(const char* name, void (*kernel)(Parameters...), uint32_t
     const Untyped* next = given.begin();
     if (!((next++)->Fill(parameters) && ...))
       return RefuseArguments(name, "it takes another type for argument", next - given.begin());
-    return MakeLauncher(name, false, kernel).On(block_count, 0, stream)(parameters...);
+    return MakeLauncher(name, false, call).On(block_count, 0, stream)(parameters...);
   };
   std::tuple<std::decay_t<Parameters>...> parameters;
   return std::apply(fill_and_launch, parameters);
@@ -140,7 +159,8 @@ aclError LaunchUntyped(const char* name, void (*kernel)(Parameters...), uint32_t
 // The first goes after a kernel, and the second into its aclrtlaunch_<name>.h.
 #define MCO_DEFINE_LAUNCH(name)                                                                                        \
   aclError mco_launch_##name(uint32_t blocks, aclrtStream stream, std::initializer_list<::mco::card::Untyped> given) { \
-    return ::mco::card::LaunchUntyped(#name, name, blocks, stream, given);                                             \
+    return ::mco::card::LaunchUntyped(                                                                                 \
+        #name, [](auto&... arguments) { name(arguments...); }, name, blocks, stream, given);                           \
   }
 #define MCO_DECLARE_LAUNCH(name)                                                                    \
   aclError mco_launch_##name(uint32_t, aclrtStream, std::initializer_list<::mco::card::Untyped>);   \

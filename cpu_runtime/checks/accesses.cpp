@@ -141,19 +141,30 @@ void Core::Touch(const Access& access, const Operand& operand, size_t bytes) {
   (access.writes ? buffer.written : buffer.read).Add(first - buffer.data, last - buffer.data);
   if (access.writes) {
     device.twin_writes.replaced.ForEachPart(begin, end, [&](const Access& earlier, uintptr_t from, uintptr_t to) {
-      if (earlier.block != block && !(earlier.writes_zeros && access.writes_zeros)) require_order(earlier, from, to);
+      if (earlier.core != number && !(earlier.writes_zeros && access.writes_zeros)) require_order(earlier, from, to);
     });
   }
   CheckCacheLines(access, buffer, begin, end);
 }
 
+bool Core::HasFinished(const Access& other) const {
+  const auto found = others.find(other.core);
+  if (found == others.end()) return false;
+  const Progress& progress = found->second;
+  return other.pipe == Pipe::kScalar ? progress.epochs > other.epoch
+                                     : progress.clock[Index(other.pipe)] >= other.serial;
+}
+
 bool Core::IsOrdered(const Access& earlier, const Access& access) {
-  if (earlier.block != block) return HasFinished(earlier);
+  if (earlier.core != number) return HasFinished(earlier);
   uint64_t& finished = known[Index(access.pipe)][Index(earlier.pipe)];
   const bool same_pipe = earlier.pipe == access.pipe;
   if (finished >= earlier.serial) return true;
   if (same_pipe && (access.pipe == Pipe::kScalar || access.serial == earlier.serial)) return true;
-  // The vendor's compiler adds these waits itself.
+  if (same_pipe && earlier.keeps_order) return true;
+  // The vendor's compiler adds no wait on a cube core, and no event there follows the scalar pipe.
+  if (kind == CoreKind::kCube) return earlier.pipe == Pipe::kScalar;
+  // On a vector core it adds these itself.
   const bool is_automatic =
       same_pipe ? access.pipe == Pipe::kVector : access.pipe == Pipe::kScalar || earlier.pipe == Pipe::kScalar;
   if (!is_automatic || device.strict) return false;
@@ -173,11 +184,18 @@ void Core::ReportRace(const Access& access, const Access& earlier, const Buffer&
   const char* const verb = access.writes ? "writes" : "reads";
   const char* const earlier_verb = earlier.writes ? "writing" : "reading";
   const std::string where = Mention(earlier.place, access.place);
-  if (earlier.block != block) {
-    const Finding race = MakeFinding(access.place, Kind::kRace,
-                                     "Give each block its own part of the tensor, or put SyncAll between the two",
-                                     "%s %s %s that %s at %s, in block %u, may be %s at the same time", access.name,
-                                     verb, bytes.c_str(), earlier.name, where.c_str(), earlier.block, earlier_verb);
+  if (earlier.core != number) {
+    const bool is_own_block = device.group.BlockOf(earlier.core) == device.group.BlockOf(number);
+    const std::string fix = is_own_block && device.group.KindOf(earlier.core) != kind
+                                ? std::string("Follow the first with CrossCoreSetFlag<2, PIPE_") +
+                                      kPipeNames[Index(earlier.pipe)].in_ascend_c +
+                                      ">, and wait for that flag before the second"
+                                : std::string("Give each ") + (is_own_block ? "core" : "block") +
+                                      " its own part of the tensor, or put SyncAll between the two";
+    const Finding race =
+        MakeFinding(access.place, Kind::kRace, fix.c_str(), "%s %s %s that %s at %s, in %s, may be %s at the same time",
+                    access.name, verb, bytes.c_str(), earlier.name, where.c_str(), device.NameOf(earlier.core).c_str(),
+                    earlier_verb);
     if (device.findings.are_logged() && IsPlainWrite(access) && IsPlainWrite(earlier)) {
       device.twin_writes.Suspect(race, earlier, begin, end);
     } else {
@@ -188,6 +206,8 @@ void Core::ReportRace(const Access& access, const Access& earlier, const Buffer&
   std::string fix = "set and wait for " + EventName(earlier.pipe, access.pipe);
   if (earlier.pipe == access.pipe) {
     fix = std::string("Put PipeBarrier<PIPE_") + kPipeNames[Index(access.pipe)].in_ascend_c + ">() between the two";
+  } else if (kind == CoreKind::kCube && access.pipe == Pipe::kScalar) {
+    fix = "Put PipeBarrier<PIPE_ALL>() between the two";
   } else if (HasQueue(earlier.pipe, access.pipe)) {
     fix = "Pass the tensor through EnQue/DeQue, or " + fix;
   } else if (HasQueue(access.pipe, earlier.pipe)) {
@@ -206,11 +226,11 @@ void Core::CheckCacheLines(const Access& access, const Buffer& buffer, uintptr_t
   const uintptr_t first_line = begin / kCacheLineBytes * kCacheLineBytes;
   const bool is_scalar = access.pipe == Pipe::kScalar;
   const auto shared = [&](const Access& other, uintptr_t line) {
-    const Finding race = MakeFinding(
-        access.place, Kind::kRace, "Give each block whole lines of 64 bytes, or write through DataCopyPad",
-        "%s and %s at %s, in block %u, both write into one cache line, %s, which a scalar write overwrites whole",
-        access.name, other.name, Mention(other.place, access.place).c_str(), other.block,
-        Describe(buffer, line, line + kCacheLineBytes).c_str());
+    const Finding race =
+        MakeFinding(access.place, Kind::kRace, "Give each block whole lines of 64 bytes, or write through DataCopyPad",
+                    "%s and %s at %s, in %s, both write into one cache line, %s, which a scalar write overwrites whole",
+                    access.name, other.name, Mention(other.place, access.place).c_str(),
+                    device.NameOf(other.core).c_str(), Describe(buffer, line, line + kCacheLineBytes).c_str());
     if (device.findings.are_logged() && IsPlainWrite(access)) {
       device.twin_writes.SuspectLine(race, line, std::max(line, begin), std::min(line + kCacheLineBytes, end));
     } else {
@@ -219,17 +239,17 @@ void Core::CheckCacheLines(const Access& access, const Buffer& buffer, uintptr_t
   };
   const auto stale = [&](const Access& write, uintptr_t line) {
     ReportAndGoOn(access.place, Kind::kRace, "Call DataCacheCleanAndInvalid after the scalar write",
-                  "%s %s %s, while %s at %s, in block %u, may still be in that core's cache", access.name,
+                  "%s %s %s, while %s at %s, in %s, may still be in that core's cache", access.name,
                   access.writes ? "writes" : "reads",
                   Describe(buffer, std::max(line, begin), std::min(line + kCacheLineBytes, end)).c_str(), write.name,
-                  Mention(write.place, access.place).c_str(), write.block);
+                  Mention(write.place, access.place).c_str(), device.NameOf(write.core).c_str());
   };
   for (auto at = device.scalar_lines.lower_bound(first_line); at != device.scalar_lines.end() && at->first < end;
        ++at) {
     const auto& [line, write] = *at;
-    if (write.block == block ? is_scalar || write.epoch != kNotFlushed : IsOrdered(write, access)) continue;
+    if (write.core == number ? is_scalar || write.epoch != kNotFlushed : IsOrdered(write, access)) continue;
     if (access.writes) {
-      if (write.block == block) {
+      if (write.core == number) {
         stale(write, line);
       } else {
         shared(write, line);
@@ -243,7 +263,7 @@ void Core::CheckCacheLines(const Access& access, const Buffer& buffer, uintptr_t
   }
   if (!is_scalar || !access.writes) return;
   device.global.ForEachWrite(first_line, first_line + kCacheLineBytes, [&](const Access& other) {
-    if (other.block != block && !IsOrdered(other, access)) shared(other, first_line);
+    if (other.core != number && !IsOrdered(other, access)) shared(other, first_line);
   });
   device.scalar_lines[first_line] = access;
   device.scalar_lines[first_line].epoch = kNotFlushed;
@@ -256,7 +276,7 @@ void CleanCache(const void* line_or_null) {
   const uintptr_t line = reinterpret_cast<uintptr_t>(line_or_null) / kCacheLineBytes * kCacheLineBytes;
   for (auto at = lines.lower_bound(line); at != lines.end() && (line == 0 || *at == line); at = lines.erase(at)) {
     Access& write = core.device.scalar_lines.at(*at);
-    if (write.block == core.block) write.epoch = core.epoch;
+    if (write.core == core.number) write.epoch = core.epoch;
   }
 }
 

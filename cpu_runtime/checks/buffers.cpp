@@ -9,16 +9,33 @@ namespace {
 
 constexpr size_t kMostBuffers = 64, kMostBuffersPerPosition = kEventIdCount;
 
-void Poison(uint8_t* data, size_t bytes) {
+// The other kind of core's memory is never written here, and so must lead to no finding.
+void Poison(const Core& core, Space space, uint8_t* data, size_t bytes) {
+  if (InfoOf(space).core != core.kind) return;
   std::memset(data, kPoison, bytes);
   MarkGarbage(data, bytes, true);
 }
 
+void EndBuffers(Core& core, const char* cause, Place place) {
+  for (Buffer& buffer : core.buffers) {
+    if (buffer.data != nullptr)
+      buffer = {"", Role::kLocal, nullptr, 0, buffer.made, buffer.space, buffer.lease + 1, cause, place};
+  }
+}
+
+void FinishAllWork(Core& core, Place place) {
+  core.RequireNoFlagSet();
+  core.device.loans.EndAll(core.number, place);
+  core.used_bytes = {};
+  core.known.fill(core.issued);
+}
+
 Buffer& AddBuffer(Core& core, Place place, Space space, uint8_t* data, size_t bytes) {
+  if (core.pipe_destroyed.file) EndBuffers(core, "TPipe::Destroy", std::exchange(core.pipe_destroyed, {}));
   size_t live = 0;
   const uint8_t* end = core.memories[space]->data;
   for (const Buffer& buffer : core.buffers) {
-    if (buffer.data == nullptr || buffer.data < end) continue;  // given up, or part of a pool
+    if (buffer.space != space || buffer.data < end) continue;  // given up, or part of a pool
     end = buffer.data + buffer.bytes;
     ++live;
   }
@@ -26,9 +43,9 @@ Buffer& AddBuffer(Core& core, Place place, Space space, uint8_t* data, size_t by
     ReportAndGoOn(place, Kind::kLimit, "Cut several tensors from one TBuf",
                   "InitBuffer makes more than the %zu buffers that a kernel may have", kMostBuffers);
   }
-  Poison(data, bytes);
+  Poison(core, space, data, bytes);
   const size_t used = core.used_bytes[space] = std::max<const uint8_t*>(data + bytes, end) - core.memories[space]->data;
-  if (Trace* trace = core.device.trace) trace->peak_bytes[space] = std::max(trace->peak_bytes[space], used);
+  if (Trace* trace = core.device.trace) trace->NoteUse(space, used);
   return core.buffers.emplace_back(Buffer{"", Role::kLocal, data, bytes, place, space});
 }
 
@@ -50,7 +67,8 @@ void ViewWholeSpace(Origin& origin, Space space) {
   Core& core = CurrentCore();
   Buffer* const whole = core.memories[space];
   const size_t used = core.used_bytes[space];
-  if (!std::exchange(core.is_managed_by_hand[space], true)) Poison(whole->data + used, whole->bytes - used);
+  if (!std::exchange(core.is_managed_by_hand[space], true))
+    Poison(core, space, whole->data + used, whole->bytes - used);
   origin = {whole, 0};
 }
 
@@ -69,15 +87,13 @@ void InitBuffer(Place place, Origin& origin, Space space, uint8_t* data, size_t 
 }
 
 void ResetBuffers(Place place) {
-  Core& core = CurrentCore();
-  core.RequireNoFlagSet();
-  core.device.loans.EndAll(core.block, place);
-  for (Buffer& buffer : core.buffers) {
-    if (buffer.data != nullptr)
-      buffer = {"", Role::kLocal, nullptr, 0, buffer.made, buffer.space, buffer.lease + 1, "TPipe::Reset", place};
-  }
-  core.used_bytes = {};
-  core.known.fill(core.issued);
+  FinishAllWork(CurrentCore(), place);
+  EndBuffers(CurrentCore(), "TPipe::Reset", place);
+}
+
+void DestroyPipe(Place place) {
+  FinishAllWork(CurrentCore(), place);
+  CurrentCore().pipe_destroyed = place;
 }
 
 Queue* InitQueue(Place place, Route route, uint8_t* data, size_t bytes, int count) {
@@ -112,7 +128,7 @@ void Allocate(Place place, Queue* queue, int slot) {
   if (queue->producer != queue->consumer) CurrentCore().Wait(queue->producer, taken.signal);
   taken.state = Queue::Slot::kHeld;
   taken.since = place;
-  MarkGarbage(taken.buffer->data, taken.buffer->bytes, true);
+  MarkGarbage(taken.buffer->data, taken.buffer->bytes, InfoOf(taken.buffer->space).core == CurrentCore().kind);
 }
 
 void EnQue(Place place, Queue* queue, int slot, Origin origin, int waiting, int depth) {

@@ -18,11 +18,11 @@ struct sigaction handlers_before[NSIG];
 stack_t stack_before;
 char handler_stack[64 << 10];  // the fault may be that the kernel's own stack is full
 pthread_t catching_thread;
-std::map<uint32_t, sigjmp_buf*> landings;  // by block
+std::map<uint32_t, sigjmp_buf*> landings;  // by core
 Crash last_crash;
 
-// The block, or a number of its own for host code.
-uint32_t Running() { return InsideBlock() ? CurrentBlock().index : UINT32_MAX; }
+// The core, or a number of its own for host code.
+uint32_t Running() { return InsideBlock() ? CurrentBlock().number : UINT32_MAX; }
 
 // Returns if no work is running.
 void Land(const Crash& crash) {
@@ -39,7 +39,7 @@ void Handle(int signal, siginfo_t* details, void*) {
 
 }  // namespace
 
-CrashCatcher::CrashCatcher(const void* code, uint64_t tensor_bytes)
+CrashCatcher::CrashCatcher(std::initializer_list<const void*> code, uint64_t tensor_bytes)
     : watchdog_(code, tensor_bytes, [](Stop stop) { Land({0, nullptr, stop}); }) {
   catching_thread = pthread_self();
   stack_t stack = {};
@@ -59,12 +59,12 @@ CrashCatcher::~CrashCatcher() {
 
 std::optional<Crash> CrashCatcher::Run(FunctionRef work) {
   struct Landing {
-    uint32_t block = Running();
+    uint32_t core = Running();
     sigjmp_buf place;
-    Landing() { landings[block] = &place; }
+    Landing() { landings[core] = &place; }
     // Blocks that wait for each other share one allowance of time, until one of them ends.
     ~Landing() {
-      landings.erase(block);
+      landings.erase(core);
       Watchdog::Feed();
     }
   } landing;

@@ -17,8 +17,8 @@ struct Crash {
 // While it lasts, it has the process's handlers for faults. There must be one at a time.
 class CrashCatcher {
  public:
-  // `code` is a function of the operator. The time that it may take grows with the tensors.
-  CrashCatcher(const void* code, uint64_t tensor_bytes);
+  // `code` has a function of each of the operator's libraries. The time that it may take grows with the tensors.
+  CrashCatcher(std::initializer_list<const void*> code, uint64_t tensor_bytes);
   ~CrashCatcher();
 
   // On the thread that made it. After a crash, `work` has not been unwound.

@@ -1,7 +1,6 @@
 // The state of one checked launch: the device, and each of its cores.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <set>
 
@@ -16,10 +15,14 @@
 
 namespace mco::checks {
 
-// For each pipe, the last of its instructions that is known to have finished.
-using Clock = std::array<uint64_t, kPipeCount>;
-// For each block, how many of its epochs are known to have finished. Empty until blocks signal.
-using Epochs = std::vector<uint32_t>;
+// What is known to have finished of one core.
+struct Progress {
+  Clock clock = {};
+  uint32_t epochs = 0;  // for its scalar accesses
+};
+using Knowledge = std::map<uint32_t, Progress>;  // by core
+
+class Core;
 
 struct Device {
   const Soc& soc;
@@ -28,10 +31,18 @@ struct Device {
   Findings& findings;
   uint64_t instruction_budget;  // for each block
   Trace* trace;
+  Group group;
   History global = {};
   // A scalar write takes its whole cache line. The line's start maps to the write, whose epoch is that of its flush.
   std::map<uintptr_t, Access> scalar_lines = {};
-  std::map<uint64_t, Epochs> meetings = {};
+  std::map<uint64_t, Knowledge> meetings = {};
+  struct SetFlag {
+    Place place;
+    uint32_t setter, id, waiters_to_come;
+  };
+  std::map<uint64_t, SetFlag> cross_core_flags = {};  // by meeting, until all have waited for them
+  std::map<uint32_t, Core*> matmul_servers = {};      // by block
+  uint64_t message_count = 0;
   std::set<std::string> warnings = {};
   std::set<std::pair<const char*, const char*>> supported = {};  // instructions with types, once looked up
   Place last_place = {};
@@ -39,6 +50,9 @@ struct Device {
   TwinWrites twin_writes = {};
 
   void Warn(const Access& access, const std::string& text);
+  std::string NameOf(uint32_t core) const { return CoreName(group, core); }
+  // When every block has ended.
+  void RequireNoCrossCoreFlagSet();
 };
 
 struct Queue {
@@ -55,8 +69,8 @@ struct Queue {
 
 class Core {
  public:
-  Core(Device& device, const PerSpace<Buffer*>& memories, uint32_t block)
-      : device(device), memories(memories), block(block) {}
+  Core(Device& device, const PerSpace<Buffer*>& memories, uint32_t number)
+      : device(device), memories(memories), number(number), kind(device.group.KindOf(number)) {}
 
   // All that `pipe` has been given so far, and all that it waits for.
   Clock Signal(Pipe pipe);
@@ -73,10 +87,8 @@ class Core {
   void RequireNothingPending();
   // Then too, and at TPipe::Reset.
   void RequireNoFlagSet();
-  // Whether an access of another block is known to have finished.
-  bool HasFinished(const Access& other) const {
-    return !known_epochs.empty() && known_epochs[other.block] > other.epoch;
-  }
+  // Whether an access of another core is known to have finished.
+  bool HasFinished(const Access& other) const;
 
   // "UB bytes 0..4096", or "bytes 0..4096 of y".
   std::string Describe(const Buffer& buffer, uintptr_t begin, uintptr_t end) const;
@@ -84,11 +96,12 @@ class Core {
   Device& device;
   const PerSpace<Buffer*> memories;     // each whole, or null where this kind of core has none
   std::set<uintptr_t> unflushed_lines;  // of its scalar writes, so that a flush visits no others
-  const uint32_t block;
+  const uint32_t number;
+  const CoreKind kind;
 
   Clock issued = {};
   std::array<Clock, kPipeCount> known = {};  // to each pipe
-  Epochs known_epochs;
+  Knowledge others;
   uint32_t epoch = 0;
   struct Flag {
     Clock signal;
@@ -101,12 +114,25 @@ class Core {
     std::optional<bool> by_default, for_key;
   } has_barriers;
   Access first_barrier;
+  std::vector<uint32_t> channels_at_end;  // on which it lets its cube core go
+  // The cross-core flags that the Matmul API and SyncAll keep for themselves, and those that the kernel sets.
+  std::map<uint32_t, const char*> reserved_flags;
+  std::map<uint32_t, Place> own_flags;
+
+  // unitFlag's bit for each piece of L0C, by its address.
+  struct Unit {
+    bool is_full;
+    Clock signal;
+    Place place;
+  };
+  std::map<uintptr_t, Unit> units;
 
   History local;
   std::deque<Buffer> buffers;
   std::deque<Queue> queues;
   PerSpace<size_t> used_bytes;
   PerSpace<bool> is_managed_by_hand;
+  Place pipe_destroyed = {};  // its buffers last until another TPipe makes one
 
   // The instruction that is being described.
   struct Touched {
@@ -121,7 +147,8 @@ class Core {
     Overlap overlap;
     std::vector<Touched> reads, writes;
     uintptr_t lowest[2], highest[2];  // of the reads, and of the writes
-    size_t element_count, element_bytes;
+    Trace::Work work;
+    bool is_skipped;  // it is for the other kind of core
   } current = {};
 
  private:
@@ -136,6 +163,10 @@ class Core {
 };
 
 inline Core& CurrentCore() { return *CurrentBlock().checker; }
+
+inline void Join(Clock& own, const Clock& other) {
+  for (int pipe = 0; pipe < kPipeCount; ++pipe) own[pipe] = std::max(own[pipe], other[pipe]);
+}
 
 std::string EventName(Pipe from, Pipe to);
 // "line 33", or with its file if that is not the file of `here`.

@@ -13,11 +13,12 @@ struct Access {
   const char* name = nullptr;  // null for none
   Place place;
   uint64_t serial = 0;  // among its pipe's instructions, from 1
-  uint32_t block = 0;
-  uint32_t epoch = 0;  // how often its block had signalled to others
+  uint32_t core = 0;
+  uint32_t epoch = 0;  // how often its core had signalled to others
   Pipe pipe = Pipe::kScalar;
   bool writes = false, is_atomic = false, writes_zeros = false;
   bool may_escape_auto_sync = false;
+  bool keeps_order = false;  // with the later instructions of its pipe
 };
 
 class History {
@@ -36,7 +37,7 @@ class History {
       for (Access& sharer : segment.sharers) {
         if (replaces || sharer.is_atomic != access.is_atomic || sharer.writes_zeros != access.writes_zeros) {
           conflict(sharer, at->first, next);
-        } else if (sharer.block == access.block && sharer.pipe == access.pipe) {
+        } else if (sharer.core == access.core && sharer.pipe == access.pipe) {
           own = &sharer;
         }
       }

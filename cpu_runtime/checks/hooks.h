@@ -1,6 +1,7 @@
 // What kernels call on the checked backend. Each function reports a finding before the fault can do any harm.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,6 +13,9 @@ namespace mco::checks {
 // findings are wanted. The result says whether the finding fails the run.
 MCO_EXPORT bool ReportAndGoOn(Place place, Kind kind, const char* fix, const char* format, ...)
     __attribute__((format(printf, 4, 5), cold));
+
+// For each pipe, the last of its instructions that is known to have finished.
+using Clock = std::array<uint64_t, kPipeCount>;
 
 struct Buffer;
 struct Queue;
@@ -74,8 +78,10 @@ class MCO_EXPORT Instruction {
   void Write(const Operand& operand, size_t bytes, int repeat = kAllRepeats);
   // A write of nothing but zeros, which needs no order with another such write.
   void Clear(const Operand& operand, size_t bytes);
-  // For cost estimates, in elements of this many bytes.
-  void Process(size_t count, size_t element_bytes);
+  // For cost estimates, in elements of this many bytes. A cube core's copies also say in how many rows.
+  void Process(size_t count, size_t element_bytes, size_t rows = 0);
+  // The hardware ends it before the later instructions of its pipe touch the same bytes.
+  void KeepOrder();
 
   void RequireCast(const char* from, const char* to, int mode) const;
   // That the end of the Unified Buffer is free, since Select and Brcb may take it as scratch.
@@ -86,6 +92,9 @@ class MCO_EXPORT Instruction {
 // That the SoC has a call, and for this type or option.
 MCO_EXPORT void RequireSupport(Place place, const char* name, const char* type = "",
                                const char* fix = "Cast to a type that it takes");
+
+// For a call that only the other kind of core carries out.
+MCO_EXPORT void SkipOnThisCore(Place place, const char* name);
 
 // What no buffer has of the Unified Buffer.
 MCO_EXPORT size_t SpareUbBytes();
@@ -103,6 +112,7 @@ MCO_EXPORT void ViewBuffer(Place place, Origin origin, size_t offset, size_t byt
 MCO_EXPORT void Escape(Place place, Origin origin);
 MCO_EXPORT void InitBuffer(Place place, Origin& origin, Space space, uint8_t* data, size_t bytes);
 MCO_EXPORT void ResetBuffers(Place place);
+MCO_EXPORT void DestroyPipe(Place place);
 
 MCO_EXPORT Queue* InitQueue(Place place, Route route, uint8_t* data, size_t bytes, int count);
 MCO_EXPORT void ViewSlot(Origin& origin, Queue* queue, int slot);
@@ -127,8 +137,40 @@ MCO_EXPORT void TakeBack(Place place, const void* tile);
 MCO_EXPORT void SetFlag(Place place, Pipe from, Pipe to, int id);
 MCO_EXPORT void WaitFlag(Place place, Pipe from, Pipe to, int id);
 MCO_EXPORT void PipeBarrier(Place place, Pipe pipe);
+// What those do, for a library that keeps its own flags.
+MCO_EXPORT Clock SignalOf(Pipe pipe);
+MCO_EXPORT void WaitFor(Pipe pipe, const Clock& signal);
+
+// unitFlag on these bytes of L0C. The first goes before the instruction, and the second after one whose flag is 3.
+MCO_EXPORT void AwaitUnits(Place place, const char* name, Pipe pipe, const void* address, size_t bytes);
+MCO_EXPORT void FlipUnits(Place place, Pipe pipe, const void* address, size_t bytes);
+MCO_EXPORT void ClearUnits();
+
+// Between cores. What arrives is all that `after` has been given, and all that the core knows of others.
 MCO_EXPORT void Arrive(const char* name, Place place, uint64_t meeting, Pipe after);
 MCO_EXPORT void Depart(Place place, uint64_t meeting);
+// For a meeting of all blocks.
+MCO_EXPORT void RequireAllRunning(const char* name, Place place);
+MCO_EXPORT void SetCrossCoreFlag(Place place, int mode, Pipe after, uint32_t id, PostedFlag posted);
+MCO_EXPORT void TakeCrossCoreFlag(Place place, uint64_t meeting);
+MCO_EXPORT void ReserveCrossCoreFlags(const char* owner, uint32_t first, uint32_t count);
+
+// A cube core that serves the Matmul API waits, and its vector cores issue its instructions.
+MCO_EXPORT void StartServing();
+MCO_EXPORT void PostAtEnd(uint32_t channel);
+class MCO_EXPORT Request {
+ public:
+  // From here on the instructions are the cube core's, and follow this core's copies out.
+  explicit Request(Place place);
+  ~Request();
+  Request(const Request&) = delete;
+  // Returns the meeting at which the vector core learns that they have finished.
+  uint64_t Answer();
+
+ private:
+  Place place_;
+  Core* client_;
+};
 
 // The type that is declared for the running tiling key overrides the default.
 MCO_EXPORT void DeclareKernelType(bool is_for_key, bool has_barriers);

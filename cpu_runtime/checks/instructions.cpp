@@ -25,13 +25,19 @@ bool MayOverlap(const Core::Touched& read, const Core::Touched& write, const cha
 
 void NoteAccess(Core& core, const Operand& operand, size_t bytes, int repeat, bool accumulates, bool writes,
                 bool has_only_zeros = false) {
-  if (bytes == 0) return;
   auto& current = core.current;
+  if (bytes == 0 || current.is_skipped) return;
   Access access = current.access;
   access.writes = writes;
-  access.is_atomic = writes && access.pipe == Pipe::kMte3 && CurrentBlock().atomic != Atomic::kNone;
+  const Buffer* const buffer = operand.origin.buffer;
+  const bool is_local = buffer != nullptr && buffer->role == Role::kLocal;
+  const bool leaves_core = !is_local && (access.pipe == Pipe::kMte3 || access.pipe == Pipe::kFix);
+  access.is_atomic = writes && leaves_core && CurrentBlock().atomic != Atomic::kNone;
   access.writes_zeros = has_only_zeros && !access.is_atomic;
   core.Touch(access, operand, bytes);
+  if (is_local && core.device.trace && buffer->space != Space::kUb && buffer == core.memories[buffer->space]) {
+    core.device.trace->NoteUse(buffer->space, static_cast<const uint8_t*>(operand.address) + bytes - buffer->data);
+  }
   if (current.overlap == Overlap::kAllowed) return;
   const auto begin = reinterpret_cast<uintptr_t>(operand.address);
   const Core::Touched touched{operand.name, operand.origin.buffer, begin, begin + bytes, repeat, accumulates};
@@ -96,15 +102,24 @@ Instruction::Instruction(const char* name, const char* type, Pipe pipe, Place pl
   current.writes.clear();
   current.lowest[0] = current.lowest[1] = UINTPTR_MAX;
   current.highest[0] = current.highest[1] = 0;
-  current.element_count = current.element_bytes = 0;
+  current.work = {};
+  current.is_skipped = !HasPipe(core.kind, pipe);
+  if (current.is_skipped) SkipOnThisCore(place, name);
 }
 
 Instruction::~Instruction() {
   Core& core = CurrentCore();
   const Access& access = core.current.access;
   if (core.device.trace == nullptr) return;
-  core.device.trace->Add(core.block, access.pipe, access.name, access.place, core.current.element_count,
-                         core.current.element_bytes, core.known[Index(access.pipe)].data());
+  core.device.trace->Add(access, core.current.work, core.known[Index(access.pipe)]);
+}
+
+void SkipOnThisCore(Place place, const char* name) {
+  RequireOtherCore(place, "", name);
+  Core& core = CurrentCore();
+  core.device.Warn({name, place}, core.kind == CoreKind::kCube
+                                      ? "does nothing on a cube core. Put it under ASCEND_IS_AIV"
+                                      : "does nothing on a vector core. Put it under ASCEND_IS_AIC");
 }
 
 void Instruction::Read(const Operand& operand, size_t bytes, int repeat, bool accumulates) {
@@ -119,11 +134,14 @@ void Instruction::Clear(const Operand& operand, size_t bytes) {
   NoteAccess(CurrentCore(), operand, bytes, kAllRepeats, false, true, true);
 }
 
-void Instruction::Process(size_t count, size_t element_bytes) {
-  auto& current = CurrentCore().current;
-  current.element_count += count;
-  current.element_bytes = element_bytes;
+void Instruction::Process(size_t count, size_t element_bytes, size_t rows) {
+  Trace::Work& work = CurrentCore().current.work;
+  work.element_count += count;
+  work.element_bytes = element_bytes;
+  work.row_count += rows;
 }
+
+void Instruction::KeepOrder() { CurrentCore().current.access.keeps_order = true; }
 
 void Instruction::RequireAligned(const Operand& operand, size_t bytes) const {
   const size_t excess = reinterpret_cast<uintptr_t>(operand.address) % bytes;

@@ -33,7 +33,7 @@ Origin Loans::Begin(Place place, Lent purpose, const Operand& tile, size_t bytes
   loan.is_open = true;
   loan.purpose = purpose;
   loan.since = place;
-  loan.block = CurrentBlock().index;
+  loan.core = CurrentBlock().number;
   loan.global_begin = reinterpret_cast<uintptr_t>(global);
   loan.global_end = loan.global_begin + global_bytes;
   if (purpose != Lent::kToRead) MarkGarbage(loan.tile.data, loan.tile.bytes, true);
@@ -56,9 +56,9 @@ void Loans::End(Place place, const void* tile) {
   loan.tile.ended = place;
 }
 
-void Loans::EndAll(uint32_t block, Place place) {
+void Loans::EndAll(uint32_t number, Place place) {
   for (const auto& [tile, loan] : loans_) {
-    if (!loan.is_open || loan.block != block) continue;
+    if (!loan.is_open || loan.core != number) continue;
     if (loan.purpose == Lent::kToFill) {
       ReportAndGoOn(loan.since, Kind::kUnwritten, "Pair each Start with a Finish",
                     "a tile from TileWriter::Start is never copied out, though on cpu it is the tensor itself");

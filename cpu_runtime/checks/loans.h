@@ -16,7 +16,7 @@ class Loans {
   // A tile that is still lent is lent anew, and tensors that were cut from it stay good.
   Origin Begin(Place place, Lent purpose, const Operand& tile, size_t bytes, const void* global, size_t global_bytes);
   void End(Place place, const void* tile);
-  void EndAll(uint32_t block, Place place);
+  void EndAll(uint32_t number, Place place);
 
   // A reference or an address is handed out, so only the bytes can show whether the tile is written.
   void Expose(Place place, const Buffer& tile);
@@ -29,7 +29,7 @@ class Loans {
     bool is_open = false;
     Lent purpose = Lent::kToRead;
     Place since = {}, last_exposed = {};
-    uint32_t block = 0;
+    uint32_t core = 0;
     uintptr_t global_begin = 0, global_end = 0;
     std::vector<uint8_t> before_exposure;
   };

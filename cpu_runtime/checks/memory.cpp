@@ -15,7 +15,7 @@ namespace {
 
 // A raw pointer that strays this far still faults, and touches nothing else.
 constexpr size_t kGapBytes = 16 << 20;
-constexpr size_t kPageBytes = 64 << 10, kDeviceAlignment = 512;
+constexpr size_t kPageBytes = 64 << 10, kDeviceAlignment = 512, kLocalAlignment = 1024;
 // Large buffers take and give back their pages in these steps.
 constexpr size_t kChunkBytes = 1 << 20, kLeastChunks = 8;
 
@@ -72,7 +72,7 @@ Memory::~Memory() { munmap(base_, 2 * half_bytes_); }
 Buffer& Memory::Add(std::string name, Role role, size_t bytes, const void* content) {
   // Vector loops may touch a little past their operand in local memory. A tensor ends close to a gap.
   const size_t room =
-      role == Role::kLocal ? bytes + kDeviceAlignment : RoundUp(bytes + padding_bytes_, kDeviceAlignment);
+      role == Role::kLocal ? bytes + kLocalAlignment : RoundUp(bytes + padding_bytes_, kDeviceAlignment);
   const size_t mapped = RoundUp(room + (room == 0), kPageBytes);  // emulators refuse an empty range
   uint8_t* const pages = base_ + used_bytes_ + kGapBytes;
   uint8_t* const data = pages + mapped - room;

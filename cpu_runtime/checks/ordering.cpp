@@ -1,4 +1,4 @@
-// Happens-before: flags and barriers between pipes, and signals between cores.
+// Happens-before within a core: flags and barriers between its pipes.
 #include <algorithm>
 
 #include "checks/device.h"
@@ -6,10 +6,7 @@
 namespace mco::checks {
 namespace {
 
-template <typename Counts>
-void Join(Counts& own, const Counts& other) {
-  for (size_t at = 0; at < other.size(); ++at) own[at] = std::max(own[at], other[at]);
-}
+constexpr uintptr_t kUnitBytes = 512;
 
 std::optional<Core::Flag>& FlagOf(Place place, Pipe from, Pipe to, int id) {
   if (id < 0 || id >= kEventIdCount || from == Pipe::kAll || to == Pipe::kAll) {
@@ -50,14 +47,29 @@ Access Core::Issue(const char* name, Pipe pipe, Place place) {
   if (device.twin_writes.has_suspicions()) device.twin_writes.Settle(device.findings);
   Signal(pipe);
   device.last_place = place;
-  return {name, place, ++issued[Index(pipe)], block, epoch, pipe};
+  return {name, place, ++issued[Index(pipe)], number, epoch, pipe};
 }
 
 void Core::RequireNothingPending() {
   RequireNoFlagSet();
-  device.loans.EndAll(block, device.last_place);
-  if (first_barrier.name && !has_barriers.for_key.value_or(has_barriers.by_default.value_or(true))) {
-    ReportAndGoOn(first_barrier.place, Kind::kHang, "Declare KERNEL_TYPE_MIX_AIV_1_0, as KERNEL_WITH_SYNC_ALL() does",
+  device.loans.EndAll(number, device.last_place);
+  for (const auto& [address, unit] : units) {
+    if (!unit.is_full) continue;
+    ReportAndGoOn(unit.place, Kind::kHang, "Read all of it with a Fixpipe whose unitFlag is 3",
+                  "Mmad's unitFlag leaves %s marked as full, so the next kernel's Mmad waits for ever",
+                  Describe(*memories[Space::kL0C], address, address + kUnitBytes).c_str());
+    break;
+  }
+  for (const auto& [id, place] : own_flags) {
+    if (reserved_flags.count(id) == 0) continue;
+    ReportAndGoOn(place, Kind::kHang, "Take another id",
+                  "CrossCoreSetFlag sets id %u, which %s in this kernel uses too", id, reserved_flags[id]);
+  }
+  if (first_barrier.name && device.group.size() == 1 &&
+      !has_barriers.for_key.value_or(has_barriers.by_default.value_or(true))) {
+    ReportAndGoOn(first_barrier.place, Kind::kHang,
+                  kind == CoreKind::kCube ? "Declare KERNEL_TYPE_MIX_AIC_1_0"
+                                          : "Declare KERNEL_TYPE_MIX_AIV_1_0, as KERNEL_WITH_SYNC_ALL() does",
                   "%s needs the hardware's scheduler, which is off for a kernel of type AIV_ONLY or AIC_ONLY",
                   first_barrier.name);
   }
@@ -110,72 +122,38 @@ void PipeBarrier(Place place, Pipe pipe) {
   core.Drain(pipe, pipe);
 }
 
-void Arrive(const char* name, Place place, uint64_t meeting, Pipe after) {
-  Core& core = CurrentCore();
-  const uint32_t block_count = CurrentBlock().count;
-  if (block_count > core.device.soc.vector_cores) {
-    Report(place, Kind::kHang, "Launch no more blocks than GetCoreNumAiv gives",
-           "%s needs all %u blocks to run at once, and %s has %u cores", name, block_count, core.device.soc.name,
-           core.device.soc.vector_cores);
-  }
-  core.device.twin_writes.SettleLines(core);
-  core.Drain(after, Pipe::kScalar);
-  const bool is_hardware = HasWord("SyncAll CrossCoreSetFlag", name);
-  if (is_hardware && !core.first_barrier.name) core.first_barrier = {name, place};
-  Instruction(name, is_hardware ? "" : nullptr, Pipe::kScalar, place).Process(meeting, 0);
-  core.known_epochs.resize(block_count);
-  core.known_epochs[core.block] = ++core.epoch;
-  Epochs& shared = core.device.meetings[meeting];
-  shared.resize(block_count);
-  Join(shared, core.known_epochs);
-}
+Clock SignalOf(Pipe pipe) { return CurrentCore().Signal(pipe); }
 
-void Depart(Place place, uint64_t meeting) {
-  Core& core = CurrentCore();
-  Instruction("Wait", nullptr, Pipe::kScalar, place).Process(meeting, 0);
-  core.known_epochs.resize(CurrentBlock().count);
-  Join(core.known_epochs, core.device.meetings[meeting]);
-}
+void WaitFor(Pipe pipe, const Clock& signal) { CurrentCore().Wait(pipe, signal); }
 
-void DeclareKernelType(bool is_for_key, bool has_barriers) {
-  auto& declared = CurrentCore().has_barriers;
-  (is_for_key ? declared.for_key : declared.by_default) = has_barriers;
-}
-
-// The flags are never raised here, so they are zero at each later use too.
-void UseFlags(const char* name, Place place, const Operand& global, const Operand& local, size_t bytes) {
-  constexpr size_t kFlagBytes = 32;
-  const char* const fix = "Pass zeros from the host, or have every block clear all of it first";
+void AwaitUnits(Place place, const char* name, Pipe pipe, const void* address, size_t bytes) {
   Core& core = CurrentCore();
-  Access access{name, place};
-  access.writes = true;
-  core.RequireInside(access, global, bytes);
-  core.RequireInside(access, local, bytes);
-  if (local.origin.is_read_only) ReportWriteToTile(place, name + std::string(" writes"));
-  MarkGarbage(local.address, bytes, true);
-  for (size_t at = 0; at < bytes; at += kFlagBytes) {
-    const uint8_t* const flag = static_cast<const uint8_t*>(global.address) + at;
-    const auto begin = reinterpret_cast<uintptr_t>(flag), end = begin + kFlagBytes;
-    if (!IsZero(flag, kFlagBytes)) {
-      ReportAndGoOn(place, Kind::kUninitialised, fix, "%s keeps a flag in %s, which are not zero", name,
-                    core.Describe(*global.origin.buffer, begin, end).c_str());
+  const auto begin = reinterpret_cast<uintptr_t>(address);
+  for (uintptr_t at = begin / kUnitBytes * kUnitBytes; at < begin + bytes; at += kUnitBytes) {
+    Core::Unit& unit = core.units[at];
+    core.Wait(pipe, unit.signal);
+    if (unit.is_full == (pipe == Pipe::kFix)) continue;
+    const std::string where = core.Describe(*core.memories[Space::kL0C], at, at + kUnitBytes);
+    if (unit.is_full) {
+      ReportAndGoOn(place, Kind::kHang, "Pass 2 to all but the last Mmad of a sum, and 3 to its Fixpipe",
+                    "%s waits for ever, since the unitFlag of Mmad at %s has marked %s as full", name,
+                    Mention(unit.place, place).c_str(), where.c_str());
+    } else {
+      ReportAndGoOn(place, Kind::kHang, "Pass 3 to the last Mmad of a sum, and give both the same area",
+                    "%s waits for ever, since no Mmad's unitFlag has marked %s as full", name, where.c_str());
     }
-    const Access* unfinished = nullptr;
-    bool is_cleared = false;
-    core.device.global.ForEachWrite(begin, end, [&](const Access& write) {
-      if (write.block != core.block && !core.HasFinished(write)) {
-        unfinished = &write;
-      } else {
-        is_cleared |= write.writes_zeros;
-      }
-    });
-    if (unfinished && !is_cleared) {
-      ReportAndGoOn(place, Kind::kRace, fix,
-                    "%s keeps a flag in %s, which %s at %s, in block %u, may not have cleared yet", name,
-                    core.Describe(*global.origin.buffer, begin, end).c_str(), unfinished->name,
-                    Mention(unfinished->place, place).c_str(), unfinished->block);
-    }
+    core.Drain(unit.is_full ? Pipe::kFix : Pipe::kMatrix, pipe);
+    unit.is_full = !unit.is_full;
   }
 }
+
+void FlipUnits(Place place, Pipe pipe, const void* address, size_t bytes) {
+  Core& core = CurrentCore();
+  const Core::Unit flipped{pipe == Pipe::kMatrix, core.Signal(pipe), place};
+  const auto begin = reinterpret_cast<uintptr_t>(address);
+  for (uintptr_t at = begin / kUnitBytes * kUnitBytes; at < begin + bytes; at += kUnitBytes) core.units[at] = flipped;
+}
+
+void ClearUnits() { CurrentCore().units.clear(); }
 
 }  // namespace mco::checks

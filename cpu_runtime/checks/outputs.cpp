@@ -11,6 +11,9 @@ namespace {
 
 constexpr size_t kCopyUnitBytes = 32;
 constexpr char kCopyTheTail[] = "DataCopy rounds its count down to 32 bytes, so copy the tail with DataCopyPad";
+constexpr char kMindThePadding[] =
+    "Some of the product's operands were never written. Give Mmad and Fixpipe the true sizes, or fill the padding with "
+    "zeros";
 
 Access LastWrite(const Device& device, const uint8_t* begin, const uint8_t* end) {
   Access last;
@@ -28,8 +31,7 @@ bool IsPoison(const uint8_t* begin, const uint8_t* end) {
 bool MakesUpFor(const Access& write, const Access& copy) {
   if (!write.name || std::strcmp(write.name, "InitGlobalMemory") == 0) return false;
   if (!copy.is_atomic || write.is_atomic) return true;
-  return write.epoch > copy.epoch ||
-         (write.block == copy.block && write.pipe == copy.pipe && write.serial > copy.serial);
+  return write.epoch > copy.epoch || (write.core == copy.core && write.pipe == copy.pipe && write.serial > copy.serial);
 }
 
 }  // namespace
@@ -39,7 +41,7 @@ void NoteShortfall(Place place, const void* target, size_t asked_bytes) {
   const Core& core = CurrentCore();
   const Buffer* const buffer = core.device.memory.Find(target);
   if (buffer == nullptr || buffer->role == Role::kLocal) return;
-  Access copy{"DataCopy", place, core.issued[Index(Pipe::kMte3)] + 1, core.block, core.epoch, Pipe::kMte3};
+  Access copy{"DataCopy", place, core.issued[Index(Pipe::kMte3)] + 1, core.number, core.epoch, Pipe::kMte3};
   copy.is_atomic = CurrentBlock().atomic != Atomic::kNone;
   const uint8_t* const first = static_cast<const uint8_t*>(target) + asked_bytes - asked_bytes % kCopyUnitBytes;
   core.device.memory.shortfalls[first] = {copy, asked_bytes};
@@ -61,9 +63,10 @@ void RequireNoShortfall(const Device& device, const Buffer& output, size_t eleme
       if (MakesUpFor(LastWrite(device, byte, byte + 1), shortfall.copy)) continue;
       device.findings.Add(MakeFinding(
           shortfall.copy.place, Kind::kUnwritten, kCopyTheTail,
-          "DataCopy is asked for %zu bytes and copies %zu, and nothing else writes elements %zu..%zu of %s [block %u]",
+          "DataCopy is asked for %zu bytes and copies %zu, and nothing else writes elements %zu..%zu of %s [%s]",
           shortfall.asked_bytes, shortfall.asked_bytes - left_out, (byte - begin) / element_bytes,
-          (last - begin + element_bytes - 1) / element_bytes, output.name.c_str(), shortfall.copy.block));
+          (last - begin + element_bytes - 1) / element_bytes, output.name.c_str(),
+          device.NameOf(shortfall.copy.core).c_str()));
       break;
     }
   }
@@ -90,18 +93,19 @@ void RequireComplete(const Device& device, const Buffer& output, size_t element_
     if (write.name) {
       device.findings.Add(MakeFinding(
           write.place, Kind::kUninitialised,
-          write.is_atomic ? "An atomic copy adds to what is there, so write the output first, or declare it as zeroed"
-                          : "Some source of them was never written, or the count reaches past what was computed",
-          "%s writes garbage to elements %zu..%zu of %s [block %u]", write.name, from, to, output.name.c_str(),
-          write.block));
+          write.pipe == Pipe::kFix && !write.is_atomic ? kMindThePadding
+          : write.is_atomic ? "An atomic copy adds to what is there, so write the output first, or declare it as zeroed"
+                            : "Some source of them was never written, or the count reaches past what was computed",
+          "%s writes garbage to elements %zu..%zu of %s [%s]", write.name, from, to, output.name.c_str(),
+          device.NameOf(write.core).c_str()));
       continue;
     }
     if (const Access later = LastWrite(device, std::exchange(searched, first), first); later.name) before = later;
     const Access nearest = before.name ? before : LastWrite(device, first, end);
     const bool is_rounded = before.name && std::strcmp(before.name, "DataCopy") == 0 && last - first < 32;
     const std::string witness = !nearest.name ? ""
-                                              : std::string("; the nearest write is this ") + nearest.name +
-                                                    " [block " + std::to_string(nearest.block) + "]";
+                                              : std::string("; the nearest write is this ") + nearest.name + " [" +
+                                                    device.NameOf(nearest.core) + "]";
     device.findings.Add(
         MakeFinding(nearest.name ? nearest.place : device.last_place, Kind::kUnwritten,
                     is_rounded ? kCopyTheTail : "Check that the blocks and their tiles cover the whole tensor",

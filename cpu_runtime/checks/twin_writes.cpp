@@ -38,7 +38,7 @@ void TwinWrites::SettleLines(Core& core) {
   for (const auto& [line, race] : std::exchange(lines_, {})) {
     bool is_clobbered = false;
     core.device.global.ForEachWrite(line, line + kCacheLineBytes, [&](const Access& write) {
-      is_clobbered |= write.block != core.block && !core.HasFinished(write);
+      is_clobbered |= write.core != core.number && !core.HasFinished(write);
     });
     if (is_clobbered) core.device.findings.Add(race);
   }

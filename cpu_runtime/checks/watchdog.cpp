@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cerrno>
 #include <cstring>
+#include <vector>
 
 #include "base/error.h"
 
@@ -119,7 +120,7 @@ class Timer {
 };
 
 struct Watch {
-  Addresses code;
+  std::vector<Addresses> code;
   double allowed_seconds;
   void (*leave)(Stop);
   // A timer of CPU time fires a few hundred times a second at most, which is too seldom to find the thread in `code`.
@@ -137,7 +138,9 @@ void HandleTimer(int, siginfo_t*, void* context) {
   if (ThisThread() != watched_thread || watch == nullptr) return;
   const int error = errno;
   if (interrupted || (ThreadSeconds() - fed_at >= watch->allowed_seconds && !IsDebugged())) {
-    if (watch->code.Has(ProgramCounter(context))) watch->leave(interrupted ? Stop::kInterrupted : Stop::kOverdue);
+    for (const Addresses& library : watch->code) {
+      if (library.Has(ProgramCounter(context))) watch->leave(interrupted ? Stop::kInterrupted : Stop::kOverdue);
+    }
     watch->retry.Start(kRetrySeconds, 0);
   }
   errno = error;
@@ -162,9 +165,11 @@ bool ProgramHandlesInterrupts() {
 
 }  // namespace
 
-Watchdog::Watchdog(const void* code, uint64_t tensor_bytes, void (*leave)(Stop)) {
+Watchdog::Watchdog(std::initializer_list<const void*> code, uint64_t tensor_bytes, void (*leave)(Stop)) {
   static const double slowness = MeasureSlowness();
-  watch = new Watch{SegmentOf(code), slowness * (kLeastSeconds + kSecondsPerByte * tensor_bytes), leave};
+  std::vector<Addresses> libraries;
+  for (const void* function : code) libraries.push_back(SegmentOf(function));
+  watch = new Watch{libraries, slowness * (kLeastSeconds + kSecondsPerByte * tensor_bytes), leave};
   watched_thread = ThisThread();
   interrupted = false;
   Feed();

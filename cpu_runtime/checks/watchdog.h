@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
 namespace mco::checks {
 
@@ -12,9 +13,9 @@ enum class Stop { kNone, kOverdue, kInterrupted };
 // Only this thread's CPU time counts, so other processes use none up. Under a debugger there is no limit.
 class Watchdog {
  public:
-  // Once it is time to stop, a signal handler calls `leave` on this thread, at a moment when that is in the library
-  // that has the function `code`. So it is not in the runtime or the C library, which may hold a lock.
-  Watchdog(const void* code, uint64_t tensor_bytes, void (*leave)(Stop));
+  // Once it is time to stop, a signal handler calls `leave` on this thread, at a moment when that is in a library
+  // that has one of the functions in `code`. So it is not in the runtime or the C library, which may hold a lock.
+  Watchdog(std::initializer_list<const void*> code, uint64_t tensor_bytes, void (*leave)(Stop));
   ~Watchdog();
   Watchdog(const Watchdog&) = delete;
 

@@ -19,11 +19,12 @@ void RunKernelIfSupported(uint8_t* const* arguments) {
 }
 
 constexpr Parameter kParameters[] = {MCO_PARAMETERS};
-const Operator kOperator = {MCO_NAME,        kParameters,          kVariant.types,
-                            MCO_INPUT_COUNT, MCO_OUTPUT_COUNT,     MCO_ATTRIBUTE_COUNT,
-                            MCO_INFER_SHAPE, optiling::TilingFunc, RunKernelIfSupported,
-                            kVariant.soc,    kVariant.strict,      MCO_OUTPUT_COUNT == 0,
-                            MCO_IS_PROJECT,  kVariant.waivers,     MCO_TYPE};
+const Operator kOperator = {MCO_NAME,          kParameters,          kVariant.types,
+                            MCO_INPUT_COUNT,   MCO_OUTPUT_COUNT,     MCO_ATTRIBUTE_COUNT,
+                            MCO_INFER_SHAPE,   optiling::TilingFunc, RunKernelIfSupported,
+                            kVariant.soc,      kVariant.strict,      MCO_OUTPUT_COUNT == 0,
+                            MCO_IS_PROJECT,    kVariant.waivers,     MCO_TYPE,
+                            kVariant.cube_side};
 
 // MindSpore takes a vector from the callbacks for several outputs, and for a list however long it is.
 constexpr bool kHasOneResult = MCO_OUTPUT_COUNT == 1 && !kParameters[MCO_INPUT_COUNT + MCO_OUTPUT_COUNT - 1].is_list;

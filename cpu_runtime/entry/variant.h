@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/finding.h"
+#include "machine/group.h"
 
 namespace mco {
 
@@ -12,6 +13,7 @@ struct Variant {
   const char* soc;
   bool strict;
   const Waiver* waivers;
+  const CubeSide* cube_side;
 };
 
 extern const Variant kVariant;

@@ -25,4 +25,6 @@
 #include "ascendc/basic/traits.h"
 #include "ascendc/basic/transpose.h"
 #include "ascendc/basic/vector_intrinsics.h"
+#include "ascendc/cube/fixpipe.h"
+#include "ascendc/cube/mmad.h"
 #include "ascendc/library/library.h"

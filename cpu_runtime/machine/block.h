@@ -1,4 +1,4 @@
-// What a running kernel knows of the block that it is.
+// What a running kernel knows of its block, and of the core that it is on.
 #pragma once
 
 #include <cstddef>
@@ -33,11 +33,21 @@ struct OptionalRegister {
   bool is_set = false;
 };
 
+// What a cube core's Set calls leave for later instructions.
+struct CubeRegisters {
+  OptionalRegister feature_map, padding, batch, scale;
+  const uint8_t* scales = nullptr;  // one for each column, in the Fixpipe buffer
+  bool rounds_to_hf32 = false, hf32_ties_away = false;
+};
+
 struct Block {
   uint32_t index = 0, count = 0;
   uint64_t tiling_key = 0;
+  const Soc* soc = nullptr;
+  Group group;
+  uint32_t number = 0;  // of the core, in the whole launch
   CoreKind core = CoreKind::kVector;
-  PerSpace<LocalMemory> memories;  // empty where this kind of core has none
+  PerSpace<LocalMemory> memories;
   // Kept for the layers that know what they are.
   AscendC::TPipe* pipe = nullptr;
   checks::Core* checker = nullptr;
@@ -50,6 +60,7 @@ struct Block {
   uint8_t compare_mask[16] = {}, compare_garbage[16] = {};
   uint32_t last_sum = 0, last_extreme = 0, last_extreme_index = 0;  // as the bits of an element
   OptionalRegister deq_scale = {}, pad_value = {};
+  CubeRegisters cube = {};
   Atomic atomic = Atomic::kNone;
   // In the type that was set with `atomic`, whatever the type of the tensors.
   void (*combine)(void* target, const void* source, const compute::Rows& rows) = nullptr;
@@ -57,10 +68,21 @@ struct Block {
 
 MCO_EXPORT Block& CurrentBlock();
 
-// Blocks signal each other on channels. A block's nth Await on a channel waits for the nth Post of `posters` blocks.
+// Cores signal each other on channels. A core's nth Await on a channel waits for the nth Post of `posters` cores.
 // Both return a number for that meeting, but Await returns 0 if it would wait for ever.
 MCO_EXPORT uint64_t Post(uint32_t channel);
 MCO_EXPORT uint64_t Await(uint32_t channel, uint32_t posters);
+
+// The same for a flag of machine/cross_core_flags.h, whose waiter does not say who sets it.
+struct PostedFlag {
+  uint64_t meeting;
+  size_t highest_count;  // of the counters that it has raised
+};
+MCO_EXPORT PostedFlag PostFlag(int mode, uint32_t id);
+MCO_EXPORT uint64_t AwaitFlag(uint32_t id);
+
+// Gives the other cores a turn.
+MCO_EXPORT void Yield();
 
 // Since some time in the past.
 MCO_EXPORT int64_t Nanoseconds();

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/finding.h"
+#include "machine/group.h"
 
 namespace mco {
 
@@ -17,6 +18,9 @@ struct Finding {
   // "kind: text. Fix."
   std::string WithoutPlace() const;
 };
+
+// "block 3", or "block 3, cube core" where blocks have cube cores.
+std::string CoreName(Group group, uint32_t number);
 
 Finding FormatFinding(Place place, Kind kind, const char* fix, const char* format, va_list arguments);
 Finding MakeFinding(Place place, Kind kind, const char* fix, const char* format, ...)

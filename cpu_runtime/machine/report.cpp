@@ -4,6 +4,7 @@
 
 #include "machine/block.h"
 #include "machine/finding_error.h"
+#include "machine/positions.h"
 #include "machine/scheduler.h"
 
 namespace mco {
@@ -23,10 +24,17 @@ FindingError::FindingError(const Finding& finding)
     : Error(Fault::kKernel, Prefix(finding.place) + finding.WithoutPlace(), finding.place.file != nullptr),
       finding(finding) {}
 
+std::string CoreName(Group group, uint32_t number) {
+  const std::string block = "block " + std::to_string(group.BlockOf(number));
+  if (group.cube_cores == 0) return block;
+  if (group.KindOf(number) == CoreKind::kCube) return block + ", cube core";
+  return block + ", vector core " + std::to_string(group.PlaceOf(number));
+}
+
 Finding FormatFinding(Place place, Kind kind, const char* fix, const char* format, va_list arguments) {
   char text[4096];
   std::vsnprintf(text, sizeof(text), format, arguments);
-  const std::string block = InsideBlock() ? " [block " + std::to_string(CurrentBlock().index) + "]" : "";
+  const std::string block = InsideBlock() ? " [" + CoreName(CurrentBlock().group, CurrentBlock().number) + "]" : "";
   return {place, kind, text + block, fix};
 }
 
@@ -44,6 +52,19 @@ void Report(Place place, Kind kind, const char* fix, const char* format, ...) {
   const Finding finding = FormatFinding(place, kind, fix, format, arguments);
   va_end(arguments);
   throw FindingError(finding);
+}
+
+void RequireOtherCore(Place place, const char* what, const char* name) {
+  const Block& block = CurrentBlock();
+  if (block.group.size() > 1) return;
+  if (!block.soc->capabilities.has_cube_calls) {
+    Report(place, Kind::kUnsupported, "Use ascend910b or ascend910_93",
+           "the Cube unit of %s is not supported, and so there is no %s%s", block.soc->name, what, name);
+  }
+  Report(place, Kind::kUnsupported,
+         block.core == CoreKind::kCube ? "Declare KERNEL_TYPE_MIX_AIC_1_2, and put it under ASCEND_IS_AIV"
+                                       : "Put it under ASCEND_IS_AIC, in a kernel whose type has cube cores",
+         "a %s core has no %s%s", NameOf(block.core), what, name);
 }
 
 }  // namespace mco

@@ -1,8 +1,9 @@
-// A launch is a series of rounds. In each, every block runs until it ends or has to wait for another.
+// A launch is a series of rounds. In each, every core runs until it ends or has to wait for another.
 #include "machine/scheduler.h"
 
 #include <sched.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cfenv>
 #include <exception>
@@ -14,6 +15,7 @@
 
 #include "base/error.h"
 #include "machine/block.h"
+#include "machine/cross_core_flags.h"
 #include "machine/fiber.h"
 #include "machine/pool.h"
 
@@ -46,8 +48,8 @@ thread_local std::vector<std::unique_ptr<Core>> spare_cores;
 void ProvideMemories(Core& core, const Grid& grid) {
   core.memories = {};
   for (const SpaceInfo& info : kSpaces) {
-    if (info.core != grid.core) continue;
     const size_t bytes = grid.local_bytes[info.space];
+    if (bytes == 0) continue;
     std::unique_ptr<Pages>& pages = core.pages[info.space];
     if (!pages || pages->size() < bytes + kSpareBytes) pages = std::make_unique<Pages>(bytes + kSpareBytes);
     core.memories[info.space] = {pages->data(), bytes};
@@ -72,7 +74,11 @@ class DefaultFloatingPoint {
 
 class Schedule {
  public:
-  Schedule(const Grid& grid, FunctionRef kernel) : grid_(grid), kernel_(kernel) {}
+  Schedule(const Grid& grid, FunctionRef kernel, uint32_t first_block, uint32_t end_block)
+      : grid_(grid),
+        kernel_(kernel),
+        end_core_(end_block * grid.group.size()),
+        next_core_(first_block * grid.group.size()) {}
 
   void Run(int threads) {
     RunOnThreads(threads, [this] { Guarded(0, [this] { StartBlocks(); }); });
@@ -101,23 +107,49 @@ class Schedule {
     posted_ = true;
   }
 
-  bool Await(Core& core, uint64_t meeting, uint32_t posters) {
+  PostedFlag PostFlag(const Block& setter, int mode, uint32_t id) {
+    const std::lock_guard lock(mutex_);
+    posted_ = true;
+    return flags_.Set(setter, mode, id);
+  }
+
+  uint64_t Await(Core& core, uint64_t meeting, uint32_t posters) {
+    return AwaitMeeting(core, [&] { return arrivals_[meeting] >= posters ? meeting : 0; });
+  }
+
+  uint64_t AwaitFlag(Core& core, uint32_t id) {
+    return AwaitMeeting(core, [&] { return flags_.Take(core.block.number, id); });
+  }
+
+  void Yield(Core& core) {
+    bool has_yielded = false;
+    AwaitMeeting(core, [&] {
+      posted_ = true;
+      return uint64_t{std::exchange(has_yielded, true)};
+    });
+  }
+
+ private:
+  template <typename Find>
+  uint64_t AwaitMeeting(Core& core, Find find) {
     for (bool resumed = false;; resumed = true) {
-      if (const std::lock_guard lock(mutex_); arrivals_[meeting] >= posters) return true;
-      if (!core.on_fiber || (resumed && stuck_)) return false;
+      {
+        const std::lock_guard lock(mutex_);
+        if (const uint64_t meeting = find()) return meeting;
+      }
+      if (!core.on_fiber || (resumed && stuck_)) return 0;
       core.fiber.Suspend();
       if (cancelled_) throw Cancelled();
     }
   }
 
- private:
   void StartBlocks() {
-    while (next_block_ < grid_.block_count) {
+    while (next_core_ < end_core_) {
       std::unique_ptr<Core> core = TakeCore();
       ProvideMemories(*core, grid_);
       current_core = core.get();
       core->schedule = this;
-      core->on_fiber = grid_.block_count > 1;
+      core->on_fiber = end_core_ > 1;
       // The body outlives this frame when it suspends, so it is a member.
       core->on_fiber ? core->fiber.Start(run_unclaimed_blocks_) : run_unclaimed_blocks_();
       Retire(std::move(core));
@@ -127,11 +159,13 @@ class Schedule {
   // One core serves block after block, since each change of stack costs a system call.
   void RunUnclaimedBlocks(Core& core) {
     const DefaultFloatingPoint floating_point;
-    for (uint64_t index; (index = next_block_++) < grid_.block_count;) {
-      core.block = {static_cast<uint32_t>(index), grid_.block_count, grid_.tiling_key, grid_.core, core.memories};
+    const Group group = grid_.group;
+    for (uint32_t number; (number = next_core_++) < end_core_;) {
+      core.block = {group.BlockOf(number), grid_.block_count, grid_.tiling_key, &grid_.soc, group, number,
+                    group.KindOf(number),  core.memories};
       core.posts.clear();
       core.waits.clear();
-      Guarded(core.block.index, kernel_);
+      Guarded(number, kernel_);
     }
   }
 
@@ -157,16 +191,16 @@ class Schedule {
     }
   }
 
-  void Guarded(uint32_t block, FunctionRef work) {
+  void Guarded(uint32_t number, FunctionRef work) {
     try {
       work();
     } catch (const Cancelled&) {
     } catch (...) {
       const std::lock_guard lock(mutex_);
-      if (failure_ && failed_block_ < block) return;
+      if (failure_ && failed_core_ < number) return;
       failure_ = std::current_exception();
-      failed_block_ = block;
-      next_block_ = grid_.block_count;
+      failed_core_ = number;
+      next_core_ = end_core_;
     }
   }
 
@@ -178,14 +212,16 @@ class Schedule {
   const Grid grid_;
   const FunctionRef kernel_;
   const Body run_unclaimed_blocks_{this};
-  std::atomic<uint64_t> next_block_{0};
+  const uint32_t end_core_;
+  std::atomic<uint32_t> next_core_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Core>> suspended_;
   std::vector<std::unique_ptr<Core>>& spare_cores_ = spare_cores;  // the launching thread's
   std::map<uint64_t, uint32_t> arrivals_;
+  CrossCoreFlags flags_;
   bool posted_ = false, stuck_ = false, cancelled_ = false;
   std::exception_ptr failure_;
-  uint32_t failed_block_ = 0;
+  uint32_t failed_core_ = 0;
 };
 
 std::atomic_flag global_memory_locked = ATOMIC_FLAG_INIT;
@@ -193,7 +229,11 @@ std::atomic_flag global_memory_locked = ATOMIC_FLAG_INIT;
 }  // namespace
 
 void RunBlocks(const Grid& grid, int threads, FunctionRef kernel) {
-  Schedule(grid, kernel).Run(grid.block_count < static_cast<uint32_t>(threads) ? grid.block_count : threads);
+  const uint32_t wave = grid.group.size() > 1 ? grid.most_mixed_blocks : grid.block_count;
+  for (uint32_t first = 0; first < grid.block_count; first += wave) {
+    const uint32_t count = std::min(wave, grid.block_count - first);
+    Schedule(grid, kernel, first, first + count).Run(std::min<uint32_t>(threads, count * grid.group.size()));
+  }
 }
 
 Block& CurrentBlock() { return current_core->block; }
@@ -209,8 +249,14 @@ uint64_t Post(uint32_t channel) {
 uint64_t Await(uint32_t channel, uint32_t posters) {
   Core& core = *current_core;  // read before suspending, since another thread may resume it
   const uint64_t meeting = uint64_t{channel} << 32 | ++core.waits[channel];
-  return core.schedule->Await(core, meeting, posters) ? meeting : 0;
+  return core.schedule->Await(core, meeting, posters);
 }
+
+PostedFlag PostFlag(int mode, uint32_t id) { return current_core->schedule->PostFlag(current_core->block, mode, id); }
+
+uint64_t AwaitFlag(uint32_t id) { return current_core->schedule->AwaitFlag(*current_core, id); }
+
+void Yield() { current_core->schedule->Yield(*current_core); }
 
 void LockGlobalMemory() {
   while (global_memory_locked.test_and_set(std::memory_order_acquire)) sched_yield();

@@ -31,6 +31,7 @@ class Target:
     rates: Mapping[str, Any] | None = None
     crossovers: Mapping[str, int] = field(default_factory=dict)
     threads: Mapping[str, int] = field(default_factory=dict)
+    cube_macros: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def card_name(self) -> str:

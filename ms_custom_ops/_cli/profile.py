@@ -20,6 +20,10 @@ _BOUNDS = {
     "memory": "memory",
     "vector": "the vector pipe",
     "scalar": "the scalar pipe",
+    "cube": "the Cube unit",
+    "L1": "copies to L1",
+    "MTE1": "loads from L1",
+    "FIX": "copies out of L0C",
     "waiting": "pipes that wait for each other",
     "launch": "the launch",
 }
@@ -34,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_launch_arguments(parser)
     parser.add_argument("--dtype", help="by default, the operator's first")
     parser.add_argument("--trace", type=Path, metavar="FILE", help="write a timeline that Perfetto opens")
-    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw one core's first tiles, as .svg or .png")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw one block's first tiles, as .svg or .png")
     parser.epilog = "Without --shape it takes the largest case in op.yaml."
 
 
@@ -58,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     if result.schedule and arguments.trace:
         write_trace(arguments.trace, result.trace, result.schedule)
     if result.schedule and arguments.plot:
-        write_plot(arguments.plot, result.trace, result.schedule, f"{title}: an estimate of one core")
+        write_plot(arguments.plot, result.trace, result.schedule, f"{title}: an estimate of one block")
     print_json(result.report) if arguments.json else _print(title, result.report)
     return 0
 
@@ -73,11 +77,18 @@ def _print(title: str, report: dict[str, Any]) -> None:
             ("estimated busy", ", ".join(f"{pipe} {share:.0%}" for pipe, share in report["estimated_busy"].items())),
             ("estimated balance", f"the average core works {report['estimated_balance']:.0%} as long as the last"),
         ]
+    if "estimated_share_of_cube_peak" in report:
+        rows.append(("estimated Cube use", f"{report['estimated_share_of_cube_peak']:.0%} of its peak"))
     ratio = report["bytes_moved"] / max(report["least_bytes"], 1)
+    cores, peak = f"{report['cores_used']} of {report['cores']}", ("peak UB use", f"{report['peak_ub_bytes']:,} bytes")
+    if "peak_bytes" in report:
+        cores += f" cube cores, with {report['vector_cores_each']} vector cores each"
+        sizes = ", ".join(f"{name} {size:,}" for name, size in report["peak_bytes"].items())
+        peak = ("peak bytes in use", sizes or "none but the Matmul API's own")
     rows += [
-        ("cores", f"{report['cores_used']} of {report['cores']}"),
+        ("cores", cores),
         ("bytes moved", f"{report['bytes_moved']:,}, which is {ratio:.2f} times its inputs and outputs"),
-        ("peak UB use", f"{report['peak_ub_bytes']:,} bytes"),
+        peak,
         ("instructions", ", ".join(f"{pipe} {count:,}" for pipe, count in report["instructions"].items())),
     ]
     print(title, *report["notes"], sep="\n")

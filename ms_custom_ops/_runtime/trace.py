@@ -18,11 +18,34 @@ from ms_custom_ops._runtime.implementation import Implementation
 
 _PIPE_TABLE = (paths.RUNTIME / "machine/pipes.h").read_text(encoding="utf-8")
 PIPES: tuple[str, ...] = tuple(re.findall(r'\bPIPE\(\w+, +\w+, +"(\w+)"', _PIPE_TABLE))
-SCALAR, VECTOR, MTE2, MTE3 = map(PIPES.index, ("scalar", "vector", "MTE2", "MTE3"))
-COPY_PIPES = (MTE2, MTE3)  # they move bytes between a core and global memory
+SCALAR, VECTOR, MTE2, MTE3, MTE1, CUBE, FIX = map(
+    PIPES.index, ("scalar", "vector", "MTE2", "MTE3", "MTE1", "cube", "FIX")
+)
+COPY_PIPES = (MTE2, MTE3, FIX)  # they move bytes between a core and global memory
+_SPACE_TABLE = (paths.RUNTIME / "machine/spaces.h").read_text(encoding="utf-8")
+_SPACES: tuple[str, ...] = tuple(re.findall(r'\{Space::\w+, CoreKind::\w+, "(\w+)"', _SPACE_TABLE))
 MOST_EVENTS = 4 << 20
-_COLUMNS = ("block", "pipe", "source", "count", "element_bytes")
-_EVENT = np.dtype([*((name, np.int64) for name in _COLUMNS), ("waits_for", np.int64, len(PIPES))])
+_EVENT = np.dtype(
+    [
+        *((name, np.int64) for name in ("count", "meeting")),
+        *((name, np.int32) for name in ("element_bytes", "rows", "core", "pipe", "source")),
+        ("waits_for", np.int32, len(PIPES)),
+    ]
+)
+
+
+class Group(NamedTuple):
+    """The cores of one block. They are numbered block by block, and the cube core comes first."""
+
+    cube_cores: int
+    vector_cores: int
+
+    @property
+    def size(self) -> int:
+        return self.cube_cores + self.vector_cores
+
+    def is_cube(self, cores: Any) -> Any:
+        return cores % self.size < self.cube_cores
 
 
 class Source(NamedTuple):
@@ -33,9 +56,10 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Trace:
-    events: np.ndarray  # in each block's own order; `waits_for` has a count of each pipe's instructions
+    events: np.ndarray  # in each core's own order; `waits_for` has a count of each pipe's instructions
     sources: list[Source]
-    peak_ub_bytes: int
+    group: Group
+    peak_bytes: dict[str, int]  # by memory
     results: list[np.ndarray]
 
     @property
@@ -46,15 +70,17 @@ class Trace:
 def record(implementation: Implementation, arguments: Sequence[Any], dtype: str) -> Trace:
     runtime = implementation.library(dtype, "checked").symbols
     runtime.mco_read_trace.restype = ctypes.c_char_p
-    address, count, peak = ctypes.c_void_p(), ctypes.c_int64(), ctypes.c_int64()
+    address, count = ctypes.c_void_p(), ctypes.c_int64()
+    group, peaks = (ctypes.c_uint32 * 2)(), (ctypes.c_size_t * len(_SPACES))()
     runtime.mco_start_trace()
     try:
         with going_on(implementation, dtype):  # so that what is a warning for check does not stop it
             results = array_function(implementation.key)(arguments, None, "checked")
-        lines = os.fsdecode(runtime.mco_read_trace(*map(ctypes.byref, (address, count, peak)))).split("\n")
+        lines = os.fsdecode(runtime.mco_read_trace(*map(ctypes.byref, (address, count, group, peaks)))).split("\n")
         events = np.empty(count.value, _EVENT)
         ctypes.memmove(events.ctypes.data, address, events.nbytes)
     finally:
         runtime.mco_end_trace()
     sources = [Source(name, int(line), file) for name, line, file in zip(lines[::3], lines[1::3], lines[2::3])]
-    return Trace(events, sources, peak.value, list(results) if isinstance(results, tuple) else [results])
+    arrays = list(results) if isinstance(results, tuple) else [results]
+    return Trace(events, sources, Group(*group), dict(zip(_SPACES, peaks)), arrays)

@@ -16,7 +16,7 @@ def deploy(recipes: Sequence[Recipe], source: Cache, folder: Path) -> list[Path]
 
     Nothing is deleted, so a library from an earlier release still finds its runtime.
     """
-    names = {each.file_name: each.file_name for recipe in recipes for each in (recipe.runtime, recipe) if each}
+    names = {each.file_name: each.file_name for recipe in recipes for each in (*recipe.linked, recipe)}
     stable = {_stable_name(recipe.file_name): recipe.file_name for recipe in recipes}
     with Cache(folder).writing(names | stable) as scratch:
         for name, original in (names | stable).items():

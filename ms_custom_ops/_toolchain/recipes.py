@@ -9,12 +9,12 @@ import os
 import platform
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ms_custom_ops._base import paths
 from ms_custom_ops._base.dtypes import DTYPES
-from ms_custom_ops._base.targets import cpu_target
+from ms_custom_ops._base.targets import Target, cpu_target
 from ms_custom_ops._spec import Parameter, Spec
 from ms_custom_ops._spec.model import Launch
 from ms_custom_ops._spec.socs import Rules, choose_rules
@@ -22,9 +22,10 @@ from ms_custom_ops._spec.source_options import SourceOptions
 from ms_custom_ops._spec.waivers import KINDS, Waiver
 from ms_custom_ops._toolchain.api_headers import api_header_flags
 from ms_custom_ops._toolchain.compiler import KEEP_ENDLESS_LOOPS, configured_flags, folders_in
+from ms_custom_ops._toolchain.cube import device_code, entries_flag, uses_cube
 from ms_custom_ops._toolchain.isa import InstructionSet
 from ms_custom_ops._toolchain.launches import without_launches
-from ms_custom_ops._toolchain.sources import code_of, digest_sources, included_files, mentions
+from ms_custom_ops._toolchain.sources import code_of, digest_sources, mentions
 from ms_custom_ops._toolchain.stated_shapes import infer_function, inference_source
 
 COMPILE_FLAGS = (
@@ -141,6 +142,23 @@ def _runtime_recipe(backend: str, user_flags: tuple[str, ...]) -> Recipe:
     return Recipe(f"the {backend} runtime", f"libmco_runtime-{backend}", units, (*LINK_FLAGS, *user_flags))
 
 
+def cube_recipe(backend: str, isa: InstructionSet, runtime: Recipe) -> Recipe:
+    """The Cube unit's calls and the Matmul API, for all kernels that use them."""
+    checking = ("-DMCO_CHECKED",) if backend == "checked" else ()
+    flags = (*COMPILE_FLAGS, "-O2", *checking, *isa.flags, *configured_flags())
+    sources = (*_sources_in("ascendc/cube"), *_sources_in("ascendc/library/matmul"))
+    units = (Unit(sources, _RUNTIME_FOLDERS, flags, is_shared=True),)
+    link_flags = (*LINK_FLAGS, *configured_flags())
+    return Recipe(f"the {backend} Cube unit", f"libmco_cube-{backend}-{isa.name}", units, link_flags, runtime)
+
+
+def for_cube_cores(unit: Unit, target: Target, more_flags: Sequence[str] = ()) -> Unit:
+    """With the macros that the device's compiler defines for those."""
+    vector_macros = _definitions(target.macros)
+    flags = (*(flag for flag in unit.flags if flag not in vector_macros), *_definitions(target.cube_macros))
+    return replace(unit, flags=(*flags, *more_flags), header=unit.header and for_cube_cores(unit.header, target))
+
+
 def operator_recipe(spec: Spec, dtype: str, backend: str, isa: InstructionSet, rules: Rules | None = None) -> Recipe:
     """`rules` are for the checked backend and for a project, and by default come from the environment."""
     if spec.launch:
@@ -222,7 +240,8 @@ def _recipe(
     twins = () if is_checked or spec.is_foreign else (paths.KERNELS / "cpu_twins",)
     folders = (*twins, *_search_path(own_folders(spec), "op_host"))
     interface, types = _definitions({**_interface_macros(spec), **macros}), _definitions(_type_macros(spec, dtype))
-    architecture = _definitions((rules.target if is_checked or spec.is_foreign else cpu_target()).macros)
+    target = rules.target if is_checked or spec.is_foreign else cpu_target()
+    architecture = _definitions(target.macros)
     dialect = (_DIALECT,) if spec.golden is None or spec.is_foreign else ()
     user_flags = (*configured_flags(), *spec.options.macro_flags)
     language = (*COMPILE_FLAGS, *BACKEND_FLAGS[backend], *architecture, *user_flags, *isa.flags, *dialect)
@@ -249,13 +268,28 @@ def _recipe(
     variant = [backend, rules.soc] if is_checked else [backend]
     if rules.strict:
         variant.append("strict")
-    return Recipe(
+    recipe = Recipe(
         f"{spec.name} ({dtype}, {' '.join(variant)}, {isa.name})",
         f"{spec.name}-{dtype}-{'_'.join(variant)}-{isa.name}",
         tuple(units),
         (*LINK_FLAGS, *configured_flags()),
         runtime_recipe(backend),
     )
+    code = device_code(spec.kernel, (*twins, *own_folders(spec)))
+    if not uses_cube(code):
+        return recipe
+    recipe = replace(recipe, runtime=cube_recipe(backend, isa, runtime_recipe(backend)))
+    return _with_cube_side(recipe, target, code) if target.cube_macros else recipe
+
+
+def _with_cube_side(recipe: Recipe, target: Target, code: bytes) -> Recipe:
+    """A library of its own, since the kernel's functions have the same names on both kinds of core."""
+    kernel, *hosts = recipe.units
+    symbol = f"-DMCO_CUBE_SIDE=mco_cube_side_{kernel.digest().hex()[:20]}"
+    cube_kernel = replace(kernel, sources=(*kernel.sources[:-1], _entry("cube_side")))
+    units = (for_cube_cores(cube_kernel, target, (symbol, entries_flag([code]))),)
+    cube_side = replace(recipe, label=f"{recipe.label} for cube cores", stem=f"cube-{recipe.stem}", units=units)
+    return replace(recipe, units=(replace(kernel, flags=(*kernel.flags, symbol)), *hosts), runtime=cube_side)
 
 
 def _is_in_c_library(name: str) -> bool:
@@ -298,8 +332,7 @@ def _leading_header(source: Path, name: str, flags: tuple[str, ...]) -> Unit | N
 
 def _template_arguments(spec: Spec) -> str:
     """Empty unless the entry is a template with tiling keys. C++ cannot ask which of its parameters are types."""
-    files = (spec.kernel, *included_files(spec.kernel, own_folders(spec)))
-    code = b"\n".join(map(code_of, files))
+    code = device_code(spec.kernel, own_folders(spec))
     head = re.search(rb"template\s*<([^;{}()#]*)>[\w\s]*\b%s\s*\(" % spec.entry.encode(), code)
     if not (head and b"ASCENDC_TPL_SEL" in code):
         return ""

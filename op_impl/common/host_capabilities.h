@@ -43,6 +43,8 @@ struct Capabilities {
   bool has_events;
   // It has KERNEL_TASK_TYPE.
   bool has_kernel_types;
+  // It has Mmad.
+  bool has_cube_calls;
   // It has Sort.
   bool has_library_sort;
   // It has Tanh.
@@ -79,6 +81,7 @@ inline Capabilities CapabilitiesOf(const platform_ascendc::PlatformAscendC& plat
           /*has_barrier=*/true,
           /*has_events=*/true,
           /*has_kernel_types=*/true,
+          /*has_cube_calls=*/true,
           /*has_library_sort=*/true,
           /*has_tanh=*/true,
           /*has_block_broadcast=*/true,
@@ -106,6 +109,7 @@ inline Capabilities CapabilitiesOf(const platform_ascendc::PlatformAscendC& plat
           /*has_barrier=*/false,
           /*has_events=*/false,
           /*has_kernel_types=*/false,
+          /*has_cube_calls=*/false,
           /*has_library_sort=*/false,
           /*has_tanh=*/false,
           /*has_block_broadcast=*/false,
@@ -133,6 +137,7 @@ inline Capabilities CapabilitiesOf(const platform_ascendc::PlatformAscendC& plat
           /*has_barrier=*/false,
           /*has_events=*/true,
           /*has_kernel_types=*/true,
+          /*has_cube_calls=*/false,
           /*has_library_sort=*/true,
           /*has_tanh=*/true,
           /*has_block_broadcast=*/true,

@@ -1,4 +1,4 @@
-// Cutting buffers from local memory. TPipe does so from all of it, and TBufPool from a part.
+// Cutting buffers from local memories. TPipe does so from all of them, and TBufPool from a part of one.
 #pragma once
 
 #include "ascendc/basic/queue.h"
@@ -13,8 +13,8 @@ class Arena {
       Report(site, Kind::kLimit, "", "InitBuffer takes 1 to 64 buffers, not %u", count);
     }
     RequireLocal(site, queue.kBufferPosition);
-    if (kTo != AscendC::TPosition::GM) RequireLocal(site, kTo);
-    queue.first_ = Take(site, count * WholeBlockBytes(bytes));
+    if (kTo != AscendC::TPosition::GM && kTo != AscendC::TPosition::CO2) RequireLocal(site, kTo);
+    queue.first_ = Take(site, InfoOf(queue.kBufferPosition).space, count * WholeBlockBytes(bytes));
     queue.buffer_bytes_ = static_cast<uint32_t>(WholeBlockBytes(bytes));
     queue.buffer_count_ = count;
     queue.free_ = ~uint64_t{0} >> (64 - count);
@@ -29,9 +29,9 @@ class Arena {
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint32_t bytes, MCO_SITE) {
     RequireLocal(site, kPosition);
     const size_t whole = WholeBlockBytes(bytes);
-    uint8_t* const data = Take(site, whole);
+    uint8_t* const data = Take(site, InfoOf(kPosition).space, whole);
     Origin origin = {};
-    MCO_CHECK(InitBuffer(site, origin, kSpace, data, whole));
+    MCO_CHECK(InitBuffer(site, origin, InfoOf(kPosition).space, data, whole));
     buffer.bytes_ = {data, static_cast<uint32_t>(whole), origin, kPosition};
     return true;
   }
@@ -40,41 +40,42 @@ class Arena {
   bool InitBufPool(Pool& pool, uint32_t bytes, MCO_SITE) {
     AscendC::TBuf<Pool::kPoolPosition> whole;
     InitBuffer(whole, bytes, site);
-    static_cast<Arena&>(pool).Own({whole.bytes_.Data(), whole.bytes_.GetSize()});
+    static_cast<Arena&>(pool).shares_[InfoOf(Pool::kPoolPosition).space] = {
+        {whole.bytes_.Data(), whole.bytes_.GetSize()}};
     return true;
   }
 
   // In the memory of another pool.
-  bool InitBufPool(Arena& pool, uint32_t bytes, const Arena& shared, MCO_SITE) {
-    if (bytes > shared.memory_.bytes) {
-      Report(site, Kind::kLimit, "", "InitBufPool asks for %u bytes of a pool of %zu", bytes, shared.memory_.bytes);
+  template <typename Pool>
+  bool InitBufPool(Pool& pool, uint32_t bytes, const Arena& shared, MCO_SITE) {
+    constexpr Space kSpace = InfoOf(Pool::kPoolPosition).space;
+    const LocalMemory memory = shared.shares_[kSpace].memory;
+    if (bytes > memory.bytes) {
+      Report(site, Kind::kLimit, "", "InitBufPool asks for %u bytes of a pool of %zu", bytes, memory.bytes);
     }
-    pool.Own(shared.memory_);
+    static_cast<Arena&>(pool).shares_[kSpace] = {memory};
     return true;
   }
 
  protected:
-  static constexpr Space kSpace = Space::kUb;
-
-  void Own(LocalMemory memory) {
-    memory_ = memory;
-    used_bytes_ = 0;
-  }
-
-  LocalMemory memory_;
-  size_t used_bytes_ = 0;
+  struct Share {
+    LocalMemory memory;
+    size_t used_bytes = 0;
+  };
+  PerSpace<Share> shares_;
 
  private:
-  uint8_t* Take(Site site, size_t bytes) {
-    if (bytes > memory_.bytes - used_bytes_) {
-      const bool is_pool = memory_.bytes != CurrentBlock().memories[kSpace].bytes;
-      Report(site, InfoOf(kSpace).when_full,
+  uint8_t* Take(Site site, Space space, size_t bytes) {
+    auto& [memory, used_bytes] = shares_[space];
+    if (bytes > memory.bytes - used_bytes) {
+      const bool is_pool = memory.bytes != CurrentBlock().memories[space].bytes;
+      Report(site, InfoOf(space).when_full,
              is_pool ? "Give InitBufPool more bytes" : "Derive the tile length from GetCoreMemSize",
-             "InitBuffer asks for %zu bytes, but only %zu of %s's %zu are left", bytes, memory_.bytes - used_bytes_,
-             is_pool ? "the pool" : InfoOf(kSpace).name, memory_.bytes);
+             "InitBuffer asks for %zu bytes, but only %zu of %s's %zu are left", bytes, memory.bytes - used_bytes,
+             is_pool ? "the pool" : InfoOf(space).name, memory.bytes);
     }
-    used_bytes_ += bytes;
-    return memory_.data + used_bytes_ - bytes;
+    used_bytes += bytes;
+    return memory.data + used_bytes - bytes;
   }
 };
 

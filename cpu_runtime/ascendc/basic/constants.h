@@ -11,6 +11,11 @@ constexpr uint32_t ONE_BLK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256;
 constexpr uint32_t TOTAL_UB_SIZE = mco::kArchitecture.memory_bytes.ub;
 constexpr uint32_t TMP_UB_SIZE = 8 << 10, TOTAL_VEC_LOCAL_SIZE = TOTAL_UB_SIZE - TMP_UB_SIZE;
 
+constexpr uint32_t TOTAL_L1_SIZE = mco::kArchitecture.memory_bytes.l1,
+                   TOTAL_L0C_SIZE = mco::kArchitecture.memory_bytes.l0_c;
+constexpr uint32_t TOTAL_L0A_SIZE = mco::kArchitecture.memory_bytes.l0_a,
+                   TOTAL_L0B_SIZE = mco::kArchitecture.memory_bytes.l0_b;
+
 constexpr uint8_t MAX_REPEAT_TIMES = 255;
 constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLOCK_SIZE = 256, DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
 constexpr uint8_t DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8;

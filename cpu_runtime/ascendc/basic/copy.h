@@ -1,6 +1,7 @@
-// Copies between global memory and the Unified Buffer, and within that.
+// Copies between global memory and a core's own, and within those.
 #pragma once
 
+#include "ascendc/basic/cube_copies.h"
 #include "ascendc/basic/elementwise.h"
 #include "compute/rows.h"
 
@@ -63,7 +64,7 @@ enum class BlockMode : uint8_t {
 };
 enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
 
-// Nothing in it applies to a vector core.
+// Nothing in it applies to the cores that run here.
 struct DataCopyEnhancedParams {
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   DeqScale deqScale = DeqScale::DEQ_NONE;
@@ -95,13 +96,16 @@ inline void SetAtomic(Atomic atomic) {
 }
 
 template <typename T>
+void CombineAtomically(void* target, const void* source, const compute::Rows& rows) {
+  LockGlobalMemory();
+  compute::CombineRows(static_cast<T*>(target), static_cast<const T*>(source), rows, CurrentBlock().atomic);
+  UnlockGlobalMemory();
+}
+
+template <typename T>
 void SetAtomicType([[maybe_unused]] Use use) {
   MCO_CHECK(RequireSupport(use.site, use.name, kTypeName<T>));
-  CurrentBlock().combine = [](void* target, const void* source, const compute::Rows& rows) {
-    LockGlobalMemory();
-    compute::CombineRows(static_cast<T*>(target), static_cast<const T*>(source), rows, CurrentBlock().atomic);
-    UnlockGlobalMemory();
-  };
+  CurrentBlock().combine = CombineAtomically<T>;
 }
 
 template <typename T>
@@ -111,23 +115,26 @@ void SetAtomic(Use use, Atomic atomic) {
 }
 
 template <typename T>
-MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::LocalTensor<T>& dst, const View<T, uint64_t>& src,
-                         compute::Rows rows) {
+MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::LocalTensor<T>& dst,
+                         const AscendC::GlobalTensor<T>& src, compute::Rows rows, bool is_in_blocks = false) {
+  if (cube::TakesCopy(use, dst, src, rows, is_in_blocks)) return;
   MCO_CHECK(CopyRows(use, Pipe::kMte2, dst, src, rows));
   compute::CopyRows(dst.Data(), src.Data(), rows);
 }
 
 template <typename T>
-MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::LocalTensor<T>& dst, const View<T, uint32_t>& src,
-                         compute::Rows rows) {
+MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::LocalTensor<T>& dst,
+                         const AscendC::LocalTensor<T>& src, compute::Rows rows, bool is_in_blocks = false) {
+  if (cube::TakesCopy(use, dst, src, rows, is_in_blocks)) return;
   MCO_CHECK(RequireSupport(use.site, "DataCopy(UB-to-UB)", kTypeName<T>));
   MCO_CHECK(CopyRows(use, Pipe::kVector, dst, src, rows));
   compute::CopyRows(dst.Data(), src.Data(), rows);
 }
 
 template <typename T>
-MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::GlobalTensor<T>& dst, const View<T, uint32_t>& src,
-                         compute::Rows rows) {
+MCO_INLINE void CopyRows([[maybe_unused]] Use use, const AscendC::GlobalTensor<T>& dst,
+                         const AscendC::LocalTensor<T>& src, compute::Rows rows, bool is_in_blocks = false) {
+  if (cube::TakesCopy(use, dst, src, rows, is_in_blocks)) return;
   MCO_CHECK(CopyRows(use, Pipe::kMte3, dst, src, rows));
   if (__atomic_load_n(&uses_atomics, __ATOMIC_RELAXED) && CurrentBlock().atomic != Atomic::kNone) {
     if (CurrentBlock().combine == nullptr) {
@@ -142,6 +149,7 @@ template <typename T, typename Params>
 MCO_INLINE void CopyInPadded([[maybe_unused]] Site site, const AscendC::LocalTensor<T>& dst,
                              const AscendC::GlobalTensor<T>& src, const Params& params,
                              AscendC::DataCopyPadExtParams<T> padding) {
+  if (cube::TakesCopy({"DataCopyPad", site}, dst, src, {})) return;
   if (registers_are_read && !padding.isPad && CurrentBlock().pad_value.is_set) {
     padding = {true, padding.leftPadding, padding.rightPadding, simd::Load<T>(&CurrentBlock().pad_value.bits)};
   }
@@ -187,7 +195,7 @@ namespace AscendC {
   template <typename T>                                                                                      \
   void DataCopy(const Target<T>& dst, const Source<T>& src, const DataCopyParams& params,                    \
                 const DataCopyEnhancedParams& = {}, MCO_SITE) {                                              \
-    mco::CopyRows({"DataCopy", site}, dst, src, mco::RowsOfBlocks(params));                                  \
+    mco::CopyRows({"DataCopy", site}, dst, src, mco::RowsOfBlocks(params), true);                            \
   }
 
 MCO_DATA_COPY(LocalTensor, GlobalTensor)
@@ -263,6 +271,7 @@ inline void SetAtomicNone() { mco::CurrentBlock().atomic = mco::Atomic::kNone; }
 
 template <typename T>
 void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, T value, MCO_SITE) {
+  if (mco::kIsCubeCore) return mco::cube::Skip({"InitGlobalMemory", site});
   MCO_CHECK(FillGlobal(site, dst, count, value));
   for (uint64_t at = 0; at < count; ++at) dst.Data()[at] = value;
 }

@@ -1,4 +1,4 @@
-// Copies that change the layout. On the device too they are loops over plain copies.
+// Copies that change the layout. On a vector core they are loops over plain copies, on the device too.
 #pragma once
 
 #include "ascendc/basic/copy.h"
@@ -28,6 +28,10 @@ template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params, MCO_SITE) {
   constexpr uint32_t kPerBlock = ONE_BLK_SIZE / sizeof(T);
   const mco::Use use{"DataCopy", site};
+  if constexpr (mco::kIsCubeCore) {
+    return mco::cube::CopyAsNz(use, mco::cube::Untyped("dst", dst), mco::cube::Untyped("src", src), params);
+  }
+  if (mco::cube::TakesCopy(use, dst, src, {})) return;
   MCO_CHECK(RequireSupport(site, "DataCopy(ND-to-NZ)", mco::kTypeName<T>));
   MCO_CHECK(RequireWithin(use, "ndNum", params.ndNum, 0, 4095));
   MCO_CHECK(RequireWithin(use, "nValue", params.nValue, 0, 16384));

@@ -19,6 +19,8 @@
 #define __ubuf__
 #define __local_mem__
 #define __vector__
+#define __cube__
+#define __kfc_workspace__
 #define __mix__(cube_cores, vector_cores)
 #define __host__
 #define __cbuf__
@@ -36,11 +38,22 @@ using half = mco::Half;
 using bfloat16_t = mco::Bfloat;
 using float32_t = float;
 
-// Every core is a vector core.
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+namespace mco {
+
+// A kernel that uses cube cores is compiled once for each kind of core.
+#ifdef __DAV_C220_CUBE__
+constexpr CoreKind kCoreKind = CoreKind::kCube;
+#else
+constexpr CoreKind kCoreKind = CoreKind::kVector;
+#endif
+constexpr bool kIsCubeCore = kCoreKind == CoreKind::kCube;
+
+}  // namespace mco
+
+#define ASCEND_IS_AIV constexpr(!mco::kIsCubeCore)
+#define ASCEND_IS_AIC constexpr(mco::kIsCubeCore)
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 // What ORIG_DTYPE_X is compared with, also in #if.
 #ifndef MCO_HAS_HOST_TYPES
@@ -73,8 +86,8 @@ namespace mco::builtins {
 
 inline int64_t get_block_idx() { return CurrentBlock().index; }
 inline int64_t get_block_num() { return CurrentBlock().count; }
-inline int64_t get_subblockid() { return 0; }
-inline int64_t get_subblockdim() { return 1; }
+inline int64_t get_subblockid() { return CurrentBlock().group.PlaceOf(CurrentBlock().number); }
+inline int64_t get_subblockdim() { return CurrentBlock().group.CountOf(kCoreKind); }
 
 // A variable of the compiler's. Kernels also give these names to their own, so they cannot be macros.
 template <int64_t (*kRead)()>
@@ -114,13 +127,18 @@ namespace AscendC {
 
 using int4b_t = mco::Int4;
 
-constexpr int32_t MIX = 0, AIC = 1, AIV = 2, g_coreType = AIV;
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2, g_coreType = mco::kIsCubeCore ? AIC : AIV;
 
-inline int64_t GetBlockIdx() { return get_block_idx(); }
+// It counts the cores of this kind.
+inline int64_t GetBlockIdx() {
+  const mco::Block& block = mco::CurrentBlock();
+  return block.group.size() == 1 ? block.index : block.index * get_subblockdim() + get_subblockid();
+}
 inline int64_t GetBlockNum() { return get_block_num(); }
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRation() { return 1; }
+inline int64_t GetSubBlockIdx() { return get_subblockid(); }
+inline int64_t GetSubBlockNum() { return get_subblockdim(); }
+inline int64_t GetTaskRatio() { return get_subblockdim(); }
+inline int64_t GetTaskRation() { return get_subblockdim(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
 // The runtime needs no workspace of its own.
@@ -139,7 +157,7 @@ enum class EngineType : int32_t { AIC = 1, AIV = 2 };
 
 template <EngineType kEngine, auto kFunction, typename... Arguments>
 void Async([[maybe_unused]] Arguments... arguments) {
-  if constexpr (kEngine == EngineType::AIV) kFunction(arguments...);
+  if constexpr (static_cast<int32_t>(kEngine) == g_coreType) kFunction(arguments...);
 }
 
 constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }

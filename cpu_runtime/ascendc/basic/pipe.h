@@ -44,17 +44,23 @@ class TPipe : public mco::Arena {
   }
 
   void Init() {
-    mco::CurrentBlock().pipe = this;
-    memory_ = mco::CurrentBlock().memories[kSpace];
+    mco::Block& block = mco::CurrentBlock();
+    block.pipe = this;
+    for (const mco::SpaceInfo& info : mco::kSpaces) shares_[info.space].memory = block.memories[info.space];
   }
 
   // Every buffer is gone, and its memory can be shared out anew.
   void Reset(MCO_SITE) {
     MCO_CHECK(ResetBuffers(site));
-    used_bytes_ = 0;
+    for (Share& share : shares_.items) share.used_bytes = 0;
   }
-  void Destroy(MCO_SITE) { Reset(site); }
-  void DestroyWithoutPipeAll(MCO_SITE) { Reset(site); }
+
+  // The same, but its tensors may be used until the memory is shared out again.
+  void Destroy(MCO_SITE) {
+    MCO_CHECK(DestroyPipe(site));
+    for (Share& share : shares_.items) share.used_bytes = 0;
+  }
+  void DestroyWithoutPipeAll(MCO_SITE) { Destroy(site); }
 
   // A place in global memory for what does not fit. Sizes of copies are in elements, and offsets in bytes.
   template <typename T>
@@ -96,8 +102,10 @@ inline TPipe* GetTPipePtr() { return mco::CurrentBlock().pipe; }
 
 template <typename T, TPosition kPosition>
 bool PopStackBuffer(LocalTensor<T>& tensor, mco::Site site) {
-  const size_t used = GetTPipePtr() != nullptr ? GetTPipePtr()->used_bytes_ : 0;
-  const size_t end = max<size_t>(used, mco::CurrentBlock().memories[TPipe::kSpace].bytes - TMP_UB_SIZE);
+  constexpr mco::Space kSpace = mco::InfoOf(kPosition).space;
+  const size_t used = GetTPipePtr() != nullptr ? GetTPipePtr()->shares_[kSpace].used_bytes : 0;
+  const size_t end =
+      max<size_t>(used, mco::CurrentBlock().memories[kSpace].bytes - (kSpace == mco::Space::kUb ? TMP_UB_SIZE : 0));
   tensor = LocalTensor<T>(kPosition, used, mco::CountIn<T>(end - used), site);
   return end > used;
 }
@@ -109,8 +117,9 @@ class TBufPool : public mco::Arena {
 
   // Its buffers can be used again, or be made anew.
   void Reset() {
-    MCO_CHECK(ResetPool(memory_.data, memory_.bytes));
-    used_bytes_ = 0;
+    Share& share = shares_[mco::InfoOf(kPosition).space];
+    MCO_CHECK(ResetPool(share.memory.data, share.memory.bytes));
+    share.used_bytes = 0;
   }
 };
 
@@ -119,29 +128,32 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 template <Hardware kHardware = Hardware::UB>
 class LocalMemAllocator {
-  static_assert(kHardware == Hardware::UB, "a vector core has no memory but Hardware::UB");
+  static_assert(kHardware != Hardware::GM && kHardware != Hardware::MAX,
+                "LocalMemAllocator needs a memory of the core");
+  static constexpr TPosition kPositions[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
+                                             TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
 
  public:
-  template <typename T>
-  LocalTensor<T> Alloc(uint32_t size) {
-    const LocalTensor<T> tensor(TPosition::VECCALC, used_bytes_, size);
+  template <TPosition kPosition, typename T>
+  LocalTensor<T> Alloc(uint32_t size, MCO_SITE) {
+    const LocalTensor<T> tensor(kPosition, used_bytes_, size, site);
     used_bytes_ += mco::WholeBlockBytes(mco::BytesOf<T>(size));
     return tensor;
   }
 
-  template <TPosition kPosition, typename T>
-  LocalTensor<T> Alloc(uint32_t size) {
-    return Alloc<T>(size);
+  template <typename T>
+  LocalTensor<T> Alloc(uint32_t size, MCO_SITE) {
+    return Alloc<kPositions[static_cast<int>(kHardware)], T>(size, site);
   }
 
   template <typename T, uint32_t kSize>
-  LocalTensor<T> Alloc() {
-    return Alloc<T>(kSize);
+  LocalTensor<T> Alloc(MCO_SITE) {
+    return Alloc<T>(kSize, site);
   }
 
   template <TPosition kPosition, typename T, uint32_t kSize>
-  LocalTensor<T> Alloc() {
-    return Alloc<T>(kSize);
+  LocalTensor<T> Alloc(MCO_SITE) {
+    return Alloc<kPosition, T>(kSize, site);
   }
 
   uint32_t GetCurAddr() const { return used_bytes_; }

@@ -1,4 +1,4 @@
-// Buffers in the Unified Buffer: plain ones (TBuf), and queues of them (TQue) that also order two pipes.
+// Buffers in a core's memories: plain ones (TBuf), and queues of them (TQue) that also order two pipes.
 #pragma once
 
 #include "ascendc/basic/tensor.h"
@@ -132,7 +132,7 @@ class TQueBind {
  private:
   friend class mco::Arena;
   static constexpr uint32_t kMostBuffers = 64;
-  static constexpr TPosition kBufferPosition = kFrom == TPosition::GM ? kTo : kFrom;
+  static constexpr TPosition kBufferPosition = mco::BufferPositionOf(kFrom, kTo);
 
   template <typename T>
   MCO_INLINE LocalTensor<T> View(int slot) const {

@@ -93,8 +93,6 @@ void GetReduceRepeatMaxMinSpr(T& value, T& index_bits, MCO_SITE) {
   GetReduceMaxMinCount(value, index_bits, site);
 }
 
-inline int64_t GetTaskRatio() { return GetTaskRation(); }
-
 enum class ReduceType : uint8_t { SUM, MAX, MIN };
 
 // No SoC that is known here reduces into another type.

@@ -4,9 +4,9 @@
 #include "ascendc/basic/language.h"
 #include "ascendc/basic/site.h"
 
-// In the order of mco::Pipe, and then those of a cube core, which a kernel may name but not use.
+// In the order of mco::Pipe.
 #define MCO_PIPE_T(enumerator, name, ...) PIPE_##name,
-enum pipe_t { MCO_PIPES(MCO_PIPE_T, MCO_SKIP) PIPE_ALL, PIPE_M, PIPE_MTE1, PIPE_FIX };
+enum pipe_t { MCO_PIPES(MCO_PIPE_T, MCO_SKIP) PIPE_ALL };
 #undef MCO_PIPE_T
 
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
@@ -14,44 +14,34 @@ enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5,
 namespace mco {
 
 // An event's number is its first pipe times this, plus its second.
-constexpr int kEventStride = PIPE_FIX + 1;
+constexpr int kEventStride = kPipeCount;
 
-MCO_INLINE void RequireVectorPipe(Site site, pipe_t pipe) {
-  if (pipe <= PIPE_ALL) return;
-  constexpr const char* kNames[] = {"PIPE_M", "PIPE_MTE1", "PIPE_FIX"};
-  Report(site, Kind::kUnsupported, "Put it under ASCEND_IS_AIC", "a vector core has no %s", kNames[pipe - PIPE_M]);
+// A flag or a barrier does nothing on a core that lacks its pipe.
+MCO_INLINE bool CoreHas(Site site, pipe_t pipe) {
+  if (HasPipe(kCoreKind, Pipe(pipe))) return true;
+  if (!kIsCubeCore) RequireOtherCore(site, "PIPE_", kPipeNames[pipe].in_ascend_c);
+  return false;
 }
 
 }  // namespace mco
 
 MCO_INLINE void set_flag(pipe_t from, pipe_t to, [[maybe_unused]] int32_t id, MCO_SITE) {
-  mco::RequireVectorPipe(site, max(from, to));
-  MCO_CHECK(SetFlag(site, mco::Pipe(from), mco::Pipe(to), id));
+  if (mco::CoreHas(site, from) && mco::CoreHas(site, to)) MCO_CHECK(SetFlag(site, mco::Pipe(from), mco::Pipe(to), id));
 }
 
 MCO_INLINE void wait_flag(pipe_t from, pipe_t to, [[maybe_unused]] int32_t id, MCO_SITE) {
-  mco::RequireVectorPipe(site, max(from, to));
-  MCO_CHECK(WaitFlag(site, mco::Pipe(from), mco::Pipe(to), id));
+  if (mco::CoreHas(site, from) && mco::CoreHas(site, to)) MCO_CHECK(WaitFlag(site, mco::Pipe(from), mco::Pipe(to), id));
 }
 
 MCO_INLINE void pipe_barrier(pipe_t pipe, MCO_SITE) {
-  mco::RequireVectorPipe(site, pipe);
-  MCO_CHECK(PipeBarrier(site, mco::Pipe(pipe)));
+  if (mco::CoreHas(site, pipe)) MCO_CHECK(PipeBarrier(site, mco::Pipe(pipe)));
 }
 
 namespace AscendC {
 
 // The pipe that sets the flag, and then the one that waits.
 #define MCO_HARD_EVENT(from, to) from##_##to = PIPE_##from * mco::kEventStride + PIPE_##to,
-// clang-format off
-#define MCO_CUBE_EVENTS(EVENT)                                                                                   \
-  EVENT(MTE1, MTE2) EVENT(MTE2, MTE1) EVENT(MTE1, MTE3) EVENT(MTE3, MTE1) EVENT(MTE1, V) EVENT(V, MTE1)          \
-  EVENT(MTE1, M) EVENT(M, MTE1) EVENT(MTE2, M) EVENT(M, MTE2) EVENT(V, M) EVENT(M, V) EVENT(M, S)                \
-  EVENT(M, FIX) EVENT(FIX, M) EVENT(MTE1, FIX) EVENT(FIX, MTE1) EVENT(MTE2, FIX) EVENT(FIX, MTE2)                \
-  EVENT(MTE3, FIX) EVENT(FIX, MTE3) EVENT(FIX, S) EVENT(FIX, FIX)
-// clang-format on
-enum class HardEvent : uint8_t { MCO_PIPES(MCO_SKIP, MCO_HARD_EVENT) MCO_CUBE_EVENTS(MCO_HARD_EVENT) MAX };
-#undef MCO_CUBE_EVENTS
+enum class HardEvent : uint8_t { MCO_PIPES(MCO_SKIP, MCO_HARD_EVENT) MAX };
 #undef MCO_HARD_EVENT
 
 using TEventID = int8_t;

@@ -1,4 +1,4 @@
-// Views of global memory and of the Unified Buffer.
+// Views of global memory and of a core's own.
 #pragma once
 
 #include "ascendc/basic/shape_info.h"
@@ -11,6 +11,7 @@ template <typename T, typename Size>
 class View {
  public:
   using PrimType = T;
+  static constexpr bool kIsGlobal = std::is_same_v<Size, uint64_t>;
 
   View() = default;
   MCO_INLINE View(T* data, Size size, Origin origin) : data_(data), size_(size), origin_(origin) {}
@@ -63,24 +64,32 @@ class LocalTensor : public mco::View<T, uint32_t> {
  public:
   LocalTensor() = default;
   MCO_INLINE LocalTensor(T* data, uint32_t size, mco::Origin origin = {}, TPosition position = TPosition::VECCALC)
-      : mco::View<T, uint32_t>(data, size, origin), position_(position) {}
+      : mco::View<T, uint32_t>(data, size, origin), address_{{position}} {}
 
   // At an address that the kernel manages itself.
-  LocalTensor(TPosition position, uint32_t address, uint32_t size, MCO_SITE) : position_(position) {
+  LocalTensor(TPosition position, uint32_t address, uint32_t size, MCO_SITE) : address_{{position}} {
     mco::RequireLocal(site, position);
-    const mco::Space space = mco::InfoOf(position).space;
-    this->data_ = reinterpret_cast<T*>(mco::CurrentBlock().memories[space].data + address);
-    this->size_ = size;
-    MCO_CHECK(ViewWholeSpace(this->origin_, space));
+    InitBuffer(address, size);
   }
 
+  // The older way to do so: this, and then an assignment to address_.logicPos.
+  void InitBuffer(uint32_t address, uint32_t size) {
+    this->data_ = reinterpret_cast<T*>(mco::CurrentBlock().memories[McoSpace()].data + address);
+    this->size_ = size;
+    MCO_CHECK(ViewWholeSpace(this->origin_, McoSpace()));
+  }
+
+  MCO_INLINE mco::Space McoSpace() const { return mco::InfoOf(position()).space; }
+  MCO_INLINE bool McoIsInUb() const { return position() >= TPosition::VECIN && position() <= TPosition::VECCALC; }
+
   MCO_INLINE LocalTensor operator[](uint32_t offset) const {
-    return {mco::Advance(this->data_, offset), this->size_ - offset, this->origin_, position_};
+    return {mco::Advance(this->data_, offset), this->size_ - offset, this->origin_, position()};
   }
 
   template <typename U>
   MCO_INLINE LocalTensor<U> ReinterpretCast() const {
-    return {reinterpret_cast<U*>(this->data_), mco::CountIn<U>(mco::BytesOf<T>(this->size_)), this->origin_, position_};
+    return {reinterpret_cast<U*>(this->data_), mco::CountIn<U>(mco::BytesOf<T>(this->size_)), this->origin_,
+            position()};
   }
 
   template <typename Store>
@@ -95,7 +104,7 @@ class LocalTensor : public mco::View<T, uint32_t> {
 
   uint32_t GetLength() const { return mco::BytesOf<T>(this->size_); }
   void SetBufferLen(uint32_t size) { this->size_ = size; }
-  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+  int32_t GetPosition() const { return static_cast<int32_t>(position()); }
   MCO_INLINE TTagType GetUserTag() const { return tag_; }
   MCO_INLINE void SetUserTag(TTagType tag) { tag_ = tag; }
 
@@ -108,9 +117,32 @@ class LocalTensor : public mco::View<T, uint32_t> {
     return reinterpret_cast<uint64_t>(mco::Advance(this->data_, offset));
   }
 
+  struct {
+    struct Position {
+      TPosition value = TPosition::VECCALC;
+      operator uint8_t() const { return static_cast<uint8_t>(value); }
+      void operator=(uint8_t position) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+        reinterpret_cast<LocalTensor*>(reinterpret_cast<char*>(this) - offsetof(LocalTensor, address_))
+            ->MoveTo(TPosition(position));
+#pragma GCC diagnostic pop
+      }
+    } logicPos;
+  } address_;
+
  private:
+  MCO_INLINE TPosition position() const { return address_.logicPos.value; }
+
+  // Kernels give themselves a tensor in every memory, also in those that their core lacks.
+  void MoveTo(TPosition target) {
+    const auto& memories = mco::CurrentBlock().memories;
+    const size_t address = reinterpret_cast<const uint8_t*>(this->data_) - memories[McoSpace()].data;
+    address_.logicPos.value = target;
+    if (this->data_ != nullptr && memories[McoSpace()].data != nullptr) InitBuffer(address, this->size_);
+  }
+
   TTagType tag_ = 0;
-  TPosition position_ = TPosition::VECCALC;
 };
 
 enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
@@ -145,6 +177,8 @@ class GlobalTensor : public mco::View<T, uint64_t> {
   }
 
   T* GetPhyAddr(uint64_t offset = 0) const { return mco::Advance(this->data_, offset); }
+
+  static constexpr bool McoIsInUb() { return false; }
 
   template <CacheRwMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode) {}

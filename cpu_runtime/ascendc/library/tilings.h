@@ -1,5 +1,5 @@
 // The tiling data of the library's calls, which host code fills in and kernels pass on.
-// The calls here read only the shape. The fields that lay out the vendor's scratch stay 0.
+// Apart from Matmul, the calls here read only the shape. The fields that lay out the vendor's scratch stay 0.
 #pragma once
 
 #include <cstdint>
@@ -59,6 +59,15 @@
   U(srcHeight) U(srcWidth) U(srcOriWidth)
 #define MCO_TRANSPOSE_FIELDS(U, F) \
   U(batches) U(heads) U(rows) U(columns)
+#define MCO_CUBE_FIELDS(I) \
+  I(usedCoreNum) I(M) I(N) I(Ka) I(Kb) I(singleCoreM) I(singleCoreN) I(singleCoreK) I(baseM) I(baseN) I(baseK) \
+  I(depthA1) I(depthB1) I(stepM) I(stepN) I(isBias) I(transLength) I(iterateOrder) I(shareMode) I(shareL1Size) \
+  I(shareL0CSize) I(shareUbSize) I(batchM) I(batchN) I(singleBatchM) I(singleBatchN) I(stepKa) I(stepKb) \
+  I(depthAL1CacheUB) I(depthBL1CacheUB) I(dbL0A) I(dbL0B) I(dbL0C) I(ALayoutInfoB) I(ALayoutInfoS) I(ALayoutInfoN) \
+  I(ALayoutInfoG) I(ALayoutInfoD) I(BLayoutInfoB) I(BLayoutInfoS) I(BLayoutInfoN) I(BLayoutInfoG) I(BLayoutInfoD) \
+  I(CLayoutInfoB) I(CLayoutInfoS1) I(CLayoutInfoN) I(CLayoutInfoG) I(CLayoutInfoS2) I(BatchNum) I(mxTypePara)
+#define MCO_SIGNED(name) MCO_FIELD(int32_t, name)
+#define MCO_MATMUL_FIELDS(U, F) MCO_CUBE_FIELDS(MCO_SIGNED)
 
 #define MCO_LIBRARY_TILINGS(TILING)                      \
   TILING(BatchNormTiling, MCO_BATCH_NORM_FIELDS)         \
@@ -73,6 +82,7 @@
   TILING(PadTiling, MCO_PAD_FIELDS)                      \
   TILING(RmsNormTiling, MCO_RMS_NORM_FIELDS)             \
   TILING(SoftMaxTiling, MCO_SOFTMAX_FIELDS)              \
+  TILING(TCubeTiling, MCO_MATMUL_FIELDS)                 \
   TILING(TopkTiling, MCO_TOPK_FIELDS)                    \
   TILING(UnPadTiling, MCO_PAD_FIELDS)
 // clang-format on

@@ -10,8 +10,10 @@ namespace AscendC {
 
 inline void* GmAlloc(size_t bytes) { return mco::card::AllocateShared(bytes); }
 inline void GmFree(void* address) { mco::card::FreeShared(address); }
-// Every core is a vector core.
-inline void SetKernelMode(KernelMode) {}
+inline void SetKernelMode(KernelMode mode) {
+  mco::card::SetDebugGroup(
+      {mode != KernelMode::AIV_MODE, mode == KernelMode::MIX_MODE ? 2u : mode == KernelMode::AIV_MODE});
+}
 
 }  // namespace AscendC
 

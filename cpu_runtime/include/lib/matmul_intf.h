@@ -1,6 +1,5 @@
-// Vector kernels include this without multiplying matrices. One that does fails at the names that it uses.
+// The Matmul API, under the name that CANN gives it.
 #pragma once
 
+#include "ascendc/library/matmul/matmul.h"
 #include "kernel_operator.h"
-
-namespace matmul {}

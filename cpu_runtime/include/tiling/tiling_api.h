@@ -3,6 +3,7 @@
 
 #include "cann/library/layout.h"
 #include "cann/library/math.h"
+#include "cann/library/matmul.h"
 #include "cann/library/norm.h"
 #include "cann/library/quant.h"
 #include "cann/library/reduce.h"

@@ -11,14 +11,24 @@ from ms_custom_ops._spec.socs import Rules
 from ms_custom_ops._spec.source_options import SourceOptions
 from ms_custom_ops._toolchain import isa
 from ms_custom_ops._toolchain.compiler import configured_flags
+from ms_custom_ops._toolchain.cube import entries_flag, uses_cube
 from ms_custom_ops._toolchain.launches import as_file, with_launches_as_calls
-from ms_custom_ops._toolchain.recipes import BACKEND_FLAGS, COMPILE_FLAGS, Recipe, Unit, waivers_flag
+from ms_custom_ops._toolchain.recipes import (
+    BACKEND_FLAGS,
+    COMPILE_FLAGS,
+    LINK_FLAGS,
+    Recipe,
+    Unit,
+    cube_recipe,
+    for_cube_cores,
+    waivers_flag,
+)
 from ms_custom_ops._toolchain.sources import code_of, included_files, text_of
 from ms_custom_ops._tools.card.libraries import CARD, INCLUDE_FOLDERS
 
 _LAUNCH_HEADER = re.compile(rb'#\s*include\s*["<]aclrtlaunch_(\w+)\.h')
 _DEVICE_CODE = re.compile(rb"\b(__global__|__aicore__|kernel_operator\.h|tikicpulib\.h)")
-_LINK_FLAGS = ("-pie", "-pthread", "-Wl,-rpath,$ORIGIN")
+_PROGRAM_FLAGS = ("-pie", "-pthread", "-Wl,-rpath,$ORIGIN", "-Wl,--no-as-needed")
 
 
 def program_recipe(
@@ -63,9 +73,16 @@ def program_recipe(
         # The device's compiler knows its keywords without any header.
         first = CARD / ("include/cpu_debug_launch.h" if _DEVICE_CODE.search(code[file]) else "launch.h")
         units.append(Unit((first, copy_of(file)), folders, device_flags if first.parent != CARD else host_flags))
-    return Recipe(
-        ", ".join(file.name for file in files), "program", tuple(units), (*_LINK_FLAGS, *configured_flags()), aclnn
-    )
+    label, libraries = ", ".join(file.name for file in files), aclnn
+    if any(map(uses_cube, code.values())):
+        libraries = cube_recipe(backend, isa.chosen(), libraries)
+        if rules.target.cube_macros:
+            kernels = [unit for unit in units if unit.flags == device_flags]
+            joining = Unit((CARD / "program/cube_side.cpp",), folders, (*device_flags, entries_flag([*code.values()])))
+            cube_units = tuple(for_cube_cores(unit, rules.target) for unit in (*kernels, joining))
+            link_flags = (*LINK_FLAGS, *configured_flags())
+            libraries = Recipe(f"{label} for cube cores", "cube-program", cube_units, link_flags, libraries)
+    return Recipe(label, "program", tuple(units), (*_PROGRAM_FLAGS, *configured_flags()), libraries)
 
 
 def _file_of_kernel(name: bytes, code: dict[Path, bytes]) -> Path:

@@ -21,6 +21,14 @@ class Rates:
     global_scalar: float
     barrier: float
     other_vector: float
+    flag: float
+    cube_l2: float
+    cube_copy_start: float
+    cube_copy_row: float
+    load: float
+    load_start: float
+    mmad_latency: float
+    fixpipe: float
     vector: dict[str, tuple[float, ...]]  # by instruction, its elements per cycle for 16 and for 32 bits
 
     def memory_limit_us(self, bytes_moved: float) -> float:

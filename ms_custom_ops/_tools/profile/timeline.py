@@ -9,18 +9,25 @@ from typing import Any
 
 import numpy as np
 
-from ms_custom_ops._runtime.trace import MTE2, MTE3, PIPES, SCALAR, VECTOR, Trace
+from ms_custom_ops._runtime.trace import CUBE, FIX, MTE1, MTE2, MTE3, PIPES, SCALAR, VECTOR, Group, Trace
 from ms_custom_ops._tools.profile.schedule import Schedule
 
-_PLOTTED_COPIES = 8
+_PLOTTED_COPIES, _PLOTTED_PRODUCTS = 8, 2
+_VECTOR_ROWS = {MTE2: "copy in (MTE2)", VECTOR: "vector", MTE3: "copy out (MTE3)", SCALAR: "scalar"}
+_CUBE_ROWS = {MTE2: "copy to L1 (MTE2)", MTE1: "load to L0 (MTE1)", CUBE: "Mmad", FIX: "copy out (FIX)"}
+_BLUE, _ORANGE, _GREEN = ("#2a6fb0", "#8db8de"), ("#d9822b", "#f0be8a"), ("#3a9152", "#9bd0aa")
+_SHADES = {MTE2: _BLUE, VECTOR: _ORANGE, CUBE: _ORANGE, MTE3: _GREEN, FIX: _GREEN, MTE1: ("#7a52a8", "#bfa6dc")}
+_GREY = ("#555555", "#aaaaaa")
 
 
 def write_trace(file: Path, trace: Trace, timed: Schedule) -> None:
     """In the Trace Event format: a process for each core, and a thread for each pipe."""
     events: list[dict[str, Any]] = []
     for core in np.unique(timed.core).tolist():
-        events.append({"ph": "M", "name": "process_name", "pid": core + 1, "args": {"name": f"core {core} (estimate)"}})
-        for pipe, name in enumerate(PIPES):
+        name = f"{_core_name(trace.group, core)} (estimate)"
+        events.append({"ph": "M", "name": "process_name", "pid": core + 1, "args": {"name": name}})
+        for pipe in (*_CUBE_ROWS, MTE3, SCALAR) if trace.group.is_cube(core) else _VECTOR_ROWS:
+            name = PIPES[pipe]
             events.append(
                 {"ph": "M", "name": "thread_name", "pid": core + 1, "tid": _track(core, pipe), "args": {"name": name}}
             )
@@ -40,22 +47,28 @@ def require_plotting() -> None:
 
 
 def write_plot(file: Path, trace: Trace, timed: Schedule, title: str) -> None:
-    """The first core, until a few tiles have come in. Neighbours have different shades."""
+    """The first block's cores, until a few tiles have come in. Neighbours have different shades."""
     import matplotlib
     from matplotlib.figure import Figure
 
-    own = timed.core == timed.core.min(initial=0)
-    loads = np.sort(timed.start[own & (trace.events["pipe"] == MTE2)])
-    until = loads[_PLOTTED_COPIES] if len(loads) > _PLOTTED_COPIES else max(timed.end, 1)
-    rows = {MTE2: "copy in (MTE2)", VECTOR: "vector", MTE3: "copy out (MTE3)", SCALAR: "scalar"}
-    shades = (("#2a6fb0", "#8db8de"), ("#d9822b", "#f0be8a"), ("#3a9152", "#9bd0aa"), ("#555555", "#aaaaaa"))
+    group, pipes = trace.group, trace.events["pipe"]
+    first = int(timed.core.min(initial=0)) // group.size * group.size
+    marker, count = (FIX, _PLOTTED_PRODUCTS) if group.cube_cores else (MTE2, _PLOTTED_COPIES)
+    tiles = np.sort(timed.start[(timed.core == first) & (pipes == marker) & (trace.events["meeting"] == 0)])
+    until = tiles[count] if len(tiles) > count else max(timed.end, 1)
+    rows = {
+        (core, pipe): f"{_core_name(group, core).partition(', ')[2]}: {label}".removeprefix(": ")
+        for core in range(first, first + group.size)
+        for pipe, label in (_CUBE_ROWS if group.is_cube(core) else _VECTOR_ROWS).items()
+        if not (group.cube_cores and pipe == SCALAR)
+    }
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "timeline", "font.size": 9}):
-        figure = Figure(figsize=(8, 2.2), layout="constrained")
+        figure = Figure(figsize=(8, 1 + 0.3 * len(rows)), layout="constrained")
         axes = figure.subplots()
-        for row, (pipe, colours) in enumerate(zip(rows, shades)):
-            shown = own & (trace.events["pipe"] == pipe) & (timed.start < until)
+        for row, (core, pipe) in enumerate(rows):
+            shown = (timed.core == core) & (pipes == pipe) & (timed.start < until)
             spans = np.stack([timed.start[shown], timed.cycles[shown]], 1) / timed.rates.clock
-            axes.broken_barh(spans.tolist(), (row - 0.35, 0.7), facecolors=colours)
+            axes.broken_barh(spans.tolist(), (row - 0.35, 0.7), facecolors=_SHADES.get(pipe, _GREY))
         axes.set_yticks(range(len(rows)), list(rows.values()))
         axes.set(
             xlim=(0, until / timed.rates.clock),
@@ -64,6 +77,13 @@ def write_plot(file: Path, trace: Trace, timed: Schedule, title: str) -> None:
             title=title,
         )
         figure.savefig(file, metadata={"Date": None} if file.suffix == ".svg" else None)
+
+
+def _core_name(group: Group, core: int) -> str:
+    if not group.cube_cores:
+        return f"core {core}"
+    block, place = divmod(core, group.size)
+    return f"core {block}, vector {place - 1}" if place else f"core {block}, cube"
 
 
 def _track(core: int, pipe: int) -> int:

@@ -114,7 +114,7 @@ class CaseMaker:
         events = record(flat, case_arguments(flat, largest, self._dtype), self._dtype).events
         element_bytes = numpy_dtype(self._spec.inputs[0].dtype(self._dtype)).itemsize
         tile = int(events["count"][events["pipe"] == MTE2].max(initial=0)) // element_bytes
-        blocks = int(events["block"].max(initial=0)) + 1
+        blocks = int(events["core"].max(initial=0)) + 1
         return [max(n + step, 1) for n in (tile, 2 * tile, blocks * tile) for step in (-1, 0, 1)]
 
 

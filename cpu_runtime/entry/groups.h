@@ -1,0 +1,39 @@
+// Which cores a kernel's blocks have. Only a cube side includes this, and ms_custom_ops/_toolchain/cube.py gives it
+// MCO_ENTRIES.
+#pragma once
+
+#include <cstring>
+
+#include "ascendc/basic/kernel_type.h"
+
+namespace mco {
+
+struct Entry {
+  const char* name;  // null in the last, which stands for those that macros make
+  Group group;
+  bool is_stated;  // by __cube__, __vector__ or __mix__. Otherwise it is a guess, for a kernel that multiplies matrices
+};
+
+inline const Entry& EntryOf(const char* name) {
+  static constexpr Entry kEntries[] = {MCO_ENTRIES};
+  const Entry* entry = kEntries;
+  while (entry->name != nullptr && std::strcmp(entry->name, name) != 0) ++entry;
+  return *entry;
+}
+
+inline Group GroupOf(const char* name, uint64_t tiling_key) {
+  const TypeDeclaration* best = nullptr;
+  int best_rank = 0;
+  for (const TypeDeclaration* each = type_declarations; each != nullptr; each = each->next) {
+    const bool is_own = std::strcmp(each->function, name) == 0;
+    if ((!is_own && EntryOf(each->function).name != nullptr) || (each->is_for_key && each->key != tiling_key)) continue;
+    const int rank = 1 + each->is_for_key + 2 * is_own;
+    if (rank > best_rank) best = each, best_rank = rank;
+  }
+  const Entry& entry = EntryOf(name);
+  if (entry.is_stated) return entry.group;
+  if (best != nullptr) return GroupOf(best->type);
+  return multiplies_matrices ? entry.group : Group();
+}
+
+}  // namespace mco
