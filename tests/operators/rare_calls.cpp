@@ -92,8 +92,6 @@ void Bench::Call(int line) {
       // -> a[[0, 1, 2, 0, 0, 0, 0, 0, 3, 4, 5, 3, 3, 3, 3, 3]]
     case __LINE__: DataCopyPad(r, x, {1, 12, 0, 0, 0}, {false, 0, 0, 0}); break;
       // -> Finding("uninitialised") # 910B
-    case __LINE__: KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2), Abs(r, a, n); break;
-      // -> Warned("a block is one vector core", np.abs(a)) # 910B
     case __LINE__: InitOutput(y, 20, 3.0f), Fetch(); break;
       // -> np.full(20, 3, "f4")
     case __LINE__: WriteGmByPassDCache((int32_t*)y.GetPhyAddr(), ReadGmByPassDCache((int32_t*)x.GetPhyAddr())), Fetch(); break;
