@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 import yaml
-from support import COSTLY_OPERATORS, OPERATORS, ROOT, copy_of, edit, write_operator
+from support import COSTLY_OPERATORS, ROOT, VECTOR_OPERATORS, copy_of, edit, write_operator
 from verdict_mutants import Planter, inputs_without_a_slope
 
 from benchmarks.random_formulas import random_formula
@@ -24,7 +24,9 @@ from ms_custom_ops._tools.verify.verdict import Verdict
 
 pytestmark = pytest.mark.thorough
 
-SUBJECTS = [name for name in OPERATORS if name not in (*COSTLY_OPERATORS, "silu")]  # silu is a part of fused_silu
+SUBJECTS = [
+    name for name in VECTOR_OPERATORS if name not in (*COSTLY_OPERATORS, "silu")
+]  # silu is a part of fused_silu
 KERNELS = (*(f"{name}.cpp" for name in SUBJECTS), "common/logistic.h", "rms_norm/*.h", "topk/*.h")
 
 

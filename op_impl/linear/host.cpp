@@ -1,4 +1,5 @@
 // Tiling for `linear` and its gradient. The shapes are in op.yaml.
+#include "common/optional.h"
 #include "common/plans.h"
 #include "linear/tiling.h"
 
@@ -15,8 +16,8 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
   tiling.n = weight.GetDim(0);
   tiling.k = weight.GetDim(1);
   const bool is_gradient = context->GetComputeNodeOutputNum() > 1;
-  tiling.has_bias = context->GetOptionalInputShape(is_gradient ? 3 : 2) != nullptr;
-  tiling.has_residual = !is_gradient && context->GetOptionalInputShape(3) != nullptr;
+  tiling.has_bias = host::GivenShape(context, is_gradient ? 3 : 2) != nullptr;
+  tiling.has_residual = !is_gradient && host::GivenShape(context, 3) != nullptr;
   tiling.has_silu = activation == "silu";
   uint64_t tiles = host::MostProductTiles(tiling.m, tiling.n);
   if (is_gradient) tiles = std::max(tiles, host::MostProductTiles(std::max(tiling.m, tiling.n), tiling.k));

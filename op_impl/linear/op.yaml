@@ -9,8 +9,8 @@ dtypes: [float32, float16, bfloat16]
 inputs:
   x: {type: T, shape: [..., k]}
   weight: {type: T, shape: [n, k]}
-  bias: {type: T, shape: [n], optional: true}
-  residual: {type: T, shape: [..., n], optional: true}
+  bias: {type: T, shape: [n], optional: true, stand_in: true}
+  residual: {type: T, shape: [..., n], optional: true, stand_in: true}
 outputs:
   y: {type: T, shape: [..., n]}
 attributes:

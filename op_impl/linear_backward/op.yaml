@@ -11,7 +11,7 @@ inputs:
   x: {type: T, shape: [..., k]}
   weight: {type: T, shape: [n, k]}
   dy: {type: T, shape: [..., n]}
-  bias: {type: T, shape: [n], optional: true}
+  bias: {type: T, shape: [n], optional: true, stand_in: true}
 outputs:
   dx: {type: T, shape: [..., k]}
   dweight: {type: T, shape: [n, k]}
