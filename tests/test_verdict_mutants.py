@@ -24,9 +24,8 @@ from ms_custom_ops._tools.verify.verdict import Verdict
 
 pytestmark = pytest.mark.thorough
 
-SUBJECTS = [
-    name for name in VECTOR_OPERATORS if name not in (*COSTLY_OPERATORS, "silu")
-]  # silu is a part of fused_silu
+# silu is a part of fused_silu.
+SUBJECTS = [name for name in VECTOR_OPERATORS if name not in (*COSTLY_OPERATORS, "silu")]
 KERNELS = (*(f"{name}.cpp" for name in SUBJECTS), "common/logistic.h", "rms_norm/*.h", "topk/*.h")
 
 
