@@ -7,6 +7,7 @@
 #include "backends/padded_copies.h"
 #include "base/pages.h"
 #include "base/targets.h"
+#include "machine/block.h"
 #include "machine/pool.h"
 #include "machine/scheduler.h"
 #include "machine/soc.h"
