@@ -12,7 +12,7 @@ import pytest
 
 import ms_custom_ops.numpy as mnp
 from ms_custom_ops._base.dtypes import name_of
-from ms_custom_ops._language.folders import template_files, write_folder
+from ms_custom_ops._language.folders import TEMPLATE_NAMES, template_files, write_folder
 from ms_custom_ops._runtime.arrays import builtin_function
 from ms_custom_ops._runtime.implementation import builtin
 from ms_custom_ops._spec import builtin_folders
@@ -26,6 +26,7 @@ FLOATS = ("float32", "float16", "bfloat16")
 OPERATORS = tuple(builtin_folders())
 # Those that every SoC can run.
 VECTOR_OPERATORS = tuple(name for name in OPERATORS if not builtin(name).spec.needed_calls)
+VECTOR_TEMPLATES = tuple(name for name in TEMPLATE_NAMES if name != "matmul")
 # These take long to compile and to check, so CI meets each of their dtypes in one place, and not in all.
 COSTLY_OPERATORS = ("moe_gating", "moe_gating_grad", "sample", "top_k_top_p")
 

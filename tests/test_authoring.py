@@ -4,11 +4,11 @@ import sys
 
 import numpy as np
 import pytest
-from support import edit, noise, run_cli, run_process, write_operator
+from support import VECTOR_TEMPLATES, edit, noise, run_cli, run_process, write_operator
 
 import ms_custom_ops as mco
 from benchmarks.random_formulas import ATTRIBUTES, random_formula
-from ms_custom_ops._language.folders import TEMPLATE_NAMES, formula_files, write_folder
+from ms_custom_ops._language.folders import formula_files, write_folder
 from ms_custom_ops._language.parser import parse_formula, parse_function
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._spec import Attribute, read_spec
@@ -26,12 +26,22 @@ def from_formula(folder, text, attributes=()):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("template", TEMPLATE_NAMES)
+@pytest.mark.parametrize("template", [*VECTOR_TEMPLATES, pytest.param("matmul", marks=pytest.mark.exhaustive)])
 def test_a_template_passes_its_own_test(template):
     run_cli("new", "mine", "--template", template)
     run_process(sys.executable, "-m", "pytest", "-c", "/dev/null", "-p", "no:cacheprovider", "mine")
     if template in ("row", "sort", "cache", "layer-norm"):  # which use all that differs on the 310P
         run_cli("check", "mine", "--soc", "ascend310p", "--dtype", "float16", "--backend", "checked")
+
+
+@pytest.mark.thorough
+def test_the_matmul_template_in_one_dtype():
+    run_cli("new", "mine", "--template", "matmul")
+    assert "warning" not in run_cli("check", "mine", "--dtype", "float16").stdout
+    assert (
+        "needs Mmad, which is not supported on ascend310p"
+        in run_cli("check", "mine", "--soc", "ascend310p", status=2).stderr
+    )
 
 
 @pytest.mark.parametrize("template", ["index-row", "index-element"])

@@ -14,6 +14,7 @@ from support import (
     OPERATORS,
     ROOT,
     VECTOR_OPERATORS,
+    VECTOR_TEMPLATES,
     copy_of,
     edit,
     noise,
@@ -23,7 +24,6 @@ from support import (
 
 import ms_custom_ops as mco
 from ms_custom_ops._base.targets import by_name, socs
-from ms_custom_ops._language.folders import TEMPLATE_NAMES
 from ms_custom_ops._runtime.implementation import builtin
 from ms_custom_ops._spec import Case
 from ms_custom_ops._spec.socs import Rules, choose_rules
@@ -211,7 +211,7 @@ def test_operators_pass_check(soc, dtype, operators):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("template", TEMPLATE_NAMES)
+@pytest.mark.parametrize("template", VECTOR_TEMPLATES)
 @pytest.mark.parametrize("dtypes", [["--dtype", "float16"], pytest.param([], marks=pytest.mark.exhaustive)])
 def test_every_template_passes_check_on_the_310b(template, dtypes):
     run_cli("new", "mine", "--template", template)

@@ -6,11 +6,10 @@ from unittest import mock
 
 import pytest
 import yaml
-from support import COSTLY_OPERATORS, ROOT, VECTOR_OPERATORS, copy_of, edit, write_operator
+from support import COSTLY_OPERATORS, ROOT, VECTOR_OPERATORS, VECTOR_TEMPLATES, copy_of, edit, write_operator
 from verdict_mutants import Planter, inputs_without_a_slope
 
 from benchmarks.random_formulas import random_formula
-from ms_custom_ops._language.folders import TEMPLATE_NAMES
 from ms_custom_ops._spec import read_spec
 from ms_custom_ops._spec.arguments import chosen_dtypes
 from ms_custom_ops._spec.socs import Rules
@@ -40,7 +39,7 @@ def plant(root):
         planter.in_kernel(folder / "kernel.cpp", most=5)
         planter.in_kernel(generated[-1] / "kernel.cpp", most=2)
         planter.in_host(folder)
-    templates = [write_operator(root / f"{name.replace('-', '_')}_template", name) for name in TEMPLATE_NAMES]
+    templates = [write_operator(root / f"{name.replace('-', '_')}_template", name) for name in VECTOR_TEMPLATES]
     for folder in templates:
         planter.in_kernel(folder / "kernel.cpp")
     built_in = [copy_of(name, root) for name in SUBJECTS]

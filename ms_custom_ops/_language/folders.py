@@ -22,7 +22,7 @@ from ms_custom_ops._spec.model import entry_of
 from ms_custom_ops._spec.nodes import identifier
 
 _TEMPLATES = Path(__file__).with_name("templates")
-TEMPLATE_NAMES = ("elementwise", "row", "index-row", "index-element", "sort", "pool", "cache", "layer-norm")
+TEMPLATE_NAMES = ("elementwise", "row", "index-row", "index-element", "sort", "pool", "cache", "layer-norm", "matmul")
 _LONGEST_NAME = 48  # which leaves room for _grad and Custom
 _CPP_TYPES = {"float": "float", "int": "int64_t", "bool": "bool"}
 _SAMPLES = {"float": "1.5", "int": "3", "bool": "true"}
