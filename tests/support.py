@@ -28,7 +28,7 @@ OPERATORS = tuple(builtin_folders())
 VECTOR_OPERATORS = tuple(name for name in OPERATORS if not builtin(name).spec.needed_calls)
 VECTOR_TEMPLATES = tuple(name for name in TEMPLATE_NAMES if name != "matmul")
 # These take long to compile and to check, so CI meets each of their dtypes in one place, and not in all.
-COSTLY_OPERATORS = ("moe_gating", "moe_gating_grad", "sample", "top_k_top_p")
+COSTLY_OPERATORS = ("linear", "linear_backward", "moe_gating", "moe_gating_grad", "sample", "top_k_top_p")
 
 
 def _marks(name, dtype):

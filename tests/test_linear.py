@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from support import FLOATS, as_tuple, noise, run_cli
 
+import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
 from ms_custom_ops._base.dtypes import numpy_dtype, round_to, widen_bfloat16
 from ms_custom_ops._runtime.arrays import builtin_function
@@ -25,6 +26,14 @@ DEVICE_SHAPES = [
     (2, 3, 65540),
 ]
 SHAPES = {"cpu": CPU_SHAPES, "checked": DEVICE_SHAPES}
+# Each is a library to compile. On the device the 16-bit types differ only in their last cast.
+VARIANTS = [
+    *((dtype, "cpu") for dtype in FLOATS),
+    ("float32", "checked"),
+    pytest.param("bfloat16", "checked", marks=pytest.mark.thorough),
+    pytest.param("float16", "checked", marks=[pytest.mark.thorough, pytest.mark.exhaustive]),
+]
+GRADIENT_VARIANTS = [*VARIANTS[:2], pytest.param("bfloat16", "cpu", marks=pytest.mark.thorough), *VARIANTS[3:]]
 
 
 def whole_numbers(*shapes, seed=0):
@@ -41,14 +50,14 @@ def assert_rounded(results, exact, dtype):
         np.testing.assert_array_equal(widen_bfloat16(result), widen_bfloat16(wanted), f"of shape {wanted.shape}")
 
 
-@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize(("dtype", "backend"), VARIANTS)
 def test_exact_sums_are_rounded_once(dtype, backend):
     for m, n, k in SHAPES[backend]:
         x, weight, bias, residual = inputs = whole_numbers((m, k), (n, k), n, (m, n))
         assert_rounded(mnp.linear(*stored(inputs, dtype), backend=backend), [x @ weight.T + bias + residual], dtype)
 
 
-@pytest.mark.parametrize("dtype", ["float32", *(pytest.param(each, marks=pytest.mark.thorough) for each in FLOATS[1:])])
+@pytest.mark.parametrize(("dtype", "backend"), GRADIENT_VARIANTS)
 def test_exact_gradients(dtype, backend):
     for m, n, k in SHAPES[backend][:-2]:
         x, weight, dy = inputs = whole_numbers((m, k), (n, k), (m, n))
@@ -74,7 +83,7 @@ def test_equal_terms_stay_within_the_bound_for_any_sum(rows, backend):
     assert np.abs(y / (k * float(term)) - 1).max() <= k * 2.0**-24
 
 
-@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize(("dtype", "backend"), VARIANTS)
 @pytest.mark.parametrize("rows", [3, 40])
 def test_what_is_not_finite_stays_in_its_row_and_column(rows, dtype, backend):
     x, weight = np.ones((rows, 37)), np.ones((21, 37))
@@ -82,6 +91,9 @@ def test_what_is_not_finite_stays_in_its_row_and_column(rows, dtype, backend):
     assert_rounded(mnp.linear(*stored([x, weight], dtype), backend=backend), [(x[:, None] * weight).sum(-1)], dtype)
 
 
+@pytest.mark.parametrize(
+    "backend", ["cpu", pytest.param("checked", marks=[pytest.mark.thorough, pytest.mark.exhaustive])]
+)
 def test_a_sum_may_pass_the_range_of_float16_on_its_way(backend):
     x, residual = np.float16([[300, 300]]), np.float16([[-60000]])
     assert mnp.linear(x, np.float16([[200, 200]]), None, residual, "silu", backend=backend).tolist() == [[60000]]
@@ -108,6 +120,20 @@ def test_the_result_may_replace_an_input():
     assert_rounded(mnp.linear(left, right, residual=left, out=left), [x @ weight.T + x], "float32")
 
 
+@pytest.mark.thorough
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("soc", ["ascend910b", "ascend910_9362"])
+def test_the_device_kernel_from_the_written_project(soc, backend, monkeypatch):
+    """A project has no twins, so on cpu too its cube and vector cores take turns."""
+    run_cli("build", "linear", "--target", soc, "--dtype", "float16", "--sources-only", "--out", "project")
+    monkeypatch.setenv("MS_CUSTOM_OPS_SOC", soc)
+    operator = mco.load("project", "LinearCustom")
+    for m, n, k in DEVICE_SHAPES:
+        x, weight, bias, residual = inputs = whole_numbers((m, k), (n, k), n, (m, n))
+        result = operator.numpy(*stored(inputs, "float16"), backend=backend)
+        assert_rounded(result, [x @ weight.T + bias + residual], "float16")
+
+
 @pytest.mark.parametrize("soc", ["ascend310p", "ascend310b"])
 def test_a_soc_without_our_cube_is_refused_by_name(soc, monkeypatch):
     monkeypatch.setenv("MS_CUSTOM_OPS_SOC", soc)
@@ -116,6 +142,7 @@ def test_a_soc_without_our_cube_is_refused_by_name(soc, monkeypatch):
     assert mnp.linear(noise((2, 3)), noise((4, 3))).shape == (2, 4)
 
 
+@pytest.mark.thorough
 def test_a_package_for_such_a_soc_leaves_it_out(tmp_path):
     words = ["--target", "ascend310p", "--sources-only", "--out", "project"]
     assert "linear needs Mmad" in run_cli("build", "linear", *words, status=2).stderr

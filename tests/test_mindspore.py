@@ -59,9 +59,9 @@ def test_checked_backend(name, mode):
     assert_golden(name, arguments, run_cell(name, arguments, "checked"))
 
 
-@pytest.mark.parametrize("backend", ["cpu", "checked", "pyfunc"])
-def test_linear_with_and_without_its_optional_inputs(backend, mode):
-    for *inputs, activation in cases_of("linear", "bfloat16")[3:]:
+@pytest.mark.parametrize(("backend", "dtype"), [("cpu", "bfloat16"), ("checked", "float32"), ("pyfunc", "float16")])
+def test_linear_with_and_without_its_optional_inputs(backend, dtype, mode):
+    for *inputs, activation in cases_of("linear", dtype)[3:6]:
         tensors = [None if each is None else to_tensor(each) for each in inputs]
         assert_golden("linear", [*inputs, activation], arrays(mco.Linear(activation, backend)(*tensors)))
 

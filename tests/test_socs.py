@@ -199,7 +199,12 @@ def test_tanh_without_the_library(monkeypatch):
         ("ascend910_9362", "float16", ["topk", "add_rms_norm"]),
         ("ascend310p1", "float16", [name for name in VECTOR_OPERATORS if name not in COSTLY_OPERATORS]),
         *(
-            pytest.param(soc, dtype, COSTLY_OPERATORS, marks=pytest.mark.exhaustive)
+            pytest.param(
+                soc,
+                dtype,
+                [name for name in VECTOR_OPERATORS if name in COSTLY_OPERATORS],
+                marks=pytest.mark.exhaustive,
+            )
             for soc, dtype in (("ascend310b", "float16"), ("ascend310p1", "float16"), ("ascend310p1", "float32"))
         ),
         *(pytest.param("ascend310b", each, VECTOR_OPERATORS, marks=pytest.mark.exhaustive) for each in FLOATS[::2]),
