@@ -31,4 +31,8 @@ def prepare(x: np.ndarray, weight: np.ndarray, *addends: np.ndarray | None, acti
 
     first_row = np.arange(x.size).reshape(x.shape) < x.shape[-1]
     x = np.where(first_row & ~np.isfinite(x), x, tame(x))
-    return x, tame(weight) / (16 * x.shape[-1] + 1) ** 0.5, *(None if each is None else tame(each) for each in addends)
+    weight = tame(weight) / (16 * x.shape[-1] + 1) ** 0.5
+    # A subnormal bfloat16 may count as zero, which matters only against an infinity.
+    meets_infinity = np.isinf(x).any(tuple(range(x.ndim - 1)))
+    weight = np.where(meets_infinity & (np.abs(weight) < np.finfo(np.float32).tiny), 0, weight)
+    return x, weight, *(None if each is None else tame(each) for each in addends)
