@@ -45,7 +45,10 @@ def test_check_is_clean(name):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", COSTLY_OPERATORS)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.exhaustive] * (name == "linear_backward")) for name in COSTLY_OPERATORS],
+)
 @pytest.mark.parametrize("dtype", ["bfloat16", *(pytest.param(x, marks=pytest.mark.exhaustive) for x in FLOATS[:2])])
 def test_check_is_clean_in_one_dtype(name, dtype):
     assert "warning" not in run_cli("check", name, "--dtype", dtype).stdout

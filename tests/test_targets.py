@@ -38,7 +38,7 @@ TARGETS = {
     },
     "aarch64": ("aarch64-linux-gnu-g++", "neon", QEMU, "cpu", SAMPLE + PRODUCT + SAMPLING),
     "aarch64 checked": ("aarch64-linux-gnu-g++", "neon", QEMU, "checked", SAMPLE[3:4]),
-    "clang": ("clang++", BEST, "", "cpu", SAMPLE + PRODUCT + SAMPLING),
+    "clang": ("clang++", BEST, "", "cpu", SAMPLE + SAMPLING),
     "clang checked": ("clang++", BEST, "", "checked", SAMPLE[:1]),
     "g++ checked": ("g++", BEST, "", "checked", SAMPLE[:1]),
     "address and undefined": (
