@@ -21,7 +21,6 @@ PRODUCT_AVX2_SETTINGS = {
     "OPENBLAS_CORETYPE": "Haswell",
 }
 DEVICE_ROWS, DEVICE_WEIGHT = (1, 128, 4096), (11008, 4096)
-CUBE_STEP = 16 * 16 * 16  # the multiply-adds of float16 in one cycle of one core
 
 
 def estimates() -> Iterator[str]:
@@ -30,17 +29,15 @@ def estimates() -> Iterator[str]:
     from ms_custom_ops._spec.socs import Rules
     from ms_custom_ops._tools.profile.report import profile
 
-    rules, (n, k) = Rules("ascend910b"), DEVICE_WEIGHT
+    n, k = DEVICE_WEIGHT
     yield f"In float16, with a weight of {n} x {k}, a bias, SiLU and a residual.\n"
     yield "| rows | estimate, µs | memory limit, µs | of the Cube's peak |"
     yield "|--:|--:|--:|--:|"
     for rows in DEVICE_ROWS:
         case = Case({"x": (rows, k), "weight": (n, k), "bias": (n,), "residual": (rows, n)}, {"activation": "silu"})
-        result = profile(builtin("linear").spec, case, "float16", rules)
-        assert result.schedule is not None
-        peak_us = rows * n * k / (CUBE_STEP * rules.target.cores["cube"] * result.schedule.rates.clock)
-        estimate, limit = result.report["estimated_us"], result.report["estimated_memory_limit_us"]
-        yield f"| {rows} | {estimate:.0f} | {limit:.0f} | {peak_us / estimate:.0%} |"
+        report = profile(builtin("linear").spec, case, "float16", Rules("ascend910b")).report
+        estimate, limit = report["estimated_us"], report["estimated_memory_limit_us"]
+        yield f"| {rows} | {estimate:.0f} | {limit:.0f} | {report['estimated_share_of_cube_peak']:.0%} |"
 
 
 def main() -> None:
