@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/bounded_exp.h"
+#include "common/round_to_whole.h"
 
 namespace kernels {
 
@@ -12,18 +13,6 @@ __aicore__ inline void Polynomial(const LocalTensor<float>& y, const LocalTensor
                                   const LocalTensor<float>& scratch, int32_t count, float leading, Others... others) {
   Duplicate(y, leading, count);
   ((Duplicate(scratch, others, count), FusedMulAdd(y, x, scratch, count)), ...);
-}
-
-// To a whole number. A zero is positive.
-template <RoundMode kMode>
-__aicore__ inline void RoundToWhole(const LocalTensor<float>& y, const LocalTensor<float>& x,
-                                    const LocalTensor<float>& scratch, const LocalTensor<uint8_t>& mask,
-                                    int32_t count) {
-  Cast(scratch.ReinterpretCast<int32_t>(), x, kMode, count);
-  Cast(y, scratch.ReinterpretCast<int32_t>(), RoundMode::CAST_NONE, count);
-  Abs(scratch, x, count);
-  CompareScalar(mask, scratch, 0x1p23f, CMPMODE::LT, count);  // from there on, every float is whole
-  Select(y, mask, y, x, SELMODE::VSEL_TENSOR_TENSOR_MODE, count);
 }
 
 // Below 7/8 it is x + x P(x^2), and from there 1 - e^(x Q(x)). Both are minimax for the result's relative error.

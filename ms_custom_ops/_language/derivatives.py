@@ -56,6 +56,24 @@ def adjoints(graph: Graph, seeds: Sequence[tuple[Node, Node]]) -> dict[Node, Nod
     return found
 
 
+def sharing_exponentials(graph: Graph, results: Sequence[Node]) -> list[Node]:
+    """A sigmoid's slope needs those of x and of -x. Both follow from e^-|x|, with one division."""
+    f, new = graph.apply, dict[Node, Node]()
+    nodes = in_order(results)
+    arguments = {node.operands[0] for node in nodes if node.action == "sigmoid"}
+    paired = {x.operands[0] for x in arguments if x.action == "neg"} & arguments
+    for node in nodes:
+        new[node] = f(node.action, *(new[each] for each in node.operands)) if node.operands else node
+        if node.action != "sigmoid":
+            continue
+        is_mirrored = node.operands[0].action == "neg" and node.operands[0].operands[0] in paired
+        if (x := node.operands[0].operands[0] if is_mirrored else node.operands[0]) in paired:
+            decay = f("exp", f("neg", f("abs", new[x])))
+            upper = f("/", 1, f("+", decay, 1))
+            new[node] = f("where", f(">" if is_mirrored else "<", new[x], 0), f("*", decay, upper), upper)
+    return [new[each] for each in results]
+
+
 def _shares(graph: Graph, node: Node, g: Node) -> Sequence[Node | None]:
     """What each operand receives of the node's adjoint g."""
     f, derivative = graph.apply, PRIMITIVES[node.action].derivative

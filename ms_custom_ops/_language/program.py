@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ms_custom_ops._base.dtypes import DTYPES
-from ms_custom_ops._language.derivatives import adjoints
+from ms_custom_ops._language.derivatives import adjoints, sharing_exponentials
 from ms_custom_ops._language.expression import Graph, Level, Node, gradient_suffix
 from ms_custom_ops._language.primitives import Kind
 from ms_custom_ops._spec import Attribute
@@ -87,7 +87,8 @@ def gradient_program(forward: Program, no_gradient: tuple[str, ...]) -> Program 
         found = adjoints(graph, [pair for at, dy in incoming.items() for pair in zip(results[at], dy.leaves(graph))])
         is_given = dict(zip(forward.switches, switches))
         leaves = [each.leaves(graph) if is_given.get(each.name, True) else [] for each in wanted.values()]
-        variants.append(Variant(switches, [[found.get(x, graph.constant(0)) for x in parts] for parts in leaves]))
+        terms = iter(sharing_exponentials(graph, [found.get(x, graph.constant(0)) for parts in leaves for x in parts]))
+        variants.append(Variant(switches, [[next(terms) for _ in parts] for parts in leaves]))
     inputs = forward.inputs + tuple(incoming.values())
     suffix = gradient_suffix([each.name for each in wanted.values()], [*forward.names, *(x.name for x in inputs)])
     added = range(len(forward.inputs), len(inputs))

@@ -114,6 +114,8 @@ class RowPipeline {
     row.terms = reinterpret_cast<float*>(views_.terms);
     const uint64_t end = piece.column + piece.column_count;
     uint64_t run_end = piece.row;
+    constexpr bool kFetchesAhead = kViewsOf<Op> > 0 && kStage == 1;
+    const NextBand next = kFetchesAhead ? NextBandOf(piece) : NextBand();
     for (uint32_t number = 0; number < piece.row_count; ++number) {
       row.number = piece.row + number;
       row.start = row.number * row.length;
@@ -125,6 +127,7 @@ class RowPipeline {
         const uint64_t segment = column / kSegment, segment_end = Least(column + kSegment, end);
         strips::Totals<Op> totals;
         for (; column + strips::kLong <= segment_end; column += strips::kLong, kept += Op::kKept * strips::kLong) {
+          if constexpr (kFetchesAhead) next.Fetch(row.start + column);
           RunStrip<kStage>(op, strips::Strip<Op, strips::kLong>(row, totals, column), kept);
         }
         for (; column < segment_end; column += strips::kShort, kept += Op::kKept * strips::kShort) {
@@ -135,6 +138,10 @@ class RowPipeline {
         Carry(totals.maxima, values, number, segment, segment_end == row.length);
         Carry(totals.minima, values, number, segment, segment_end == row.length);
       }
+    }
+#pragma GCC unroll 32
+    for (uint32_t i = 0; i != kViewsOf<Op>; ++i) {
+      if (row.sources[i].element_bytes != 0) sources_[i] = row.sources[i];
     }
   }
 
@@ -168,6 +175,35 @@ class RowPipeline {
       for (uint32_t i = 0; i < kCount; ++i) tensors[i] = {floats[i], kLength};
     }
   };
+
+  // The second stage mostly computes on what the first has brought into the cache. Meanwhile the memory can deliver
+  // the next band of two inputs.
+  struct NextBand {
+    strips::Source sources[2];
+
+    MCO_INLINE void Fetch(uint64_t element) const {
+#pragma GCC unroll 2
+      for (const strips::Source& source : sources) {
+        if (source.element_bytes == 0) return;
+#pragma GCC unroll 4
+        for (uint32_t at = 0; at < strips::kLong; at += 16) {
+          __builtin_prefetch(source.address + (element + at) * source.element_bytes, 0, 2);
+        }
+      }
+    }
+  };
+
+  NextBand NextBandOf(const RowPiece& band) const {
+    NextBand next;
+    for (uint32_t i = 0, count = 0; i != kViewsOf<Op> && count < 2 && layout_.keeps_rows; ++i) {
+      const auto [address, element_bytes] = sources_[i];
+      const Placement& place = views_.placements[i];
+      if (element_bytes == 0 || place.spread != Spread::kNone) continue;
+      const uint64_t step = place.parts * element_bytes;
+      next.sources[count++] = {address + band.row_count * tiling_.length * step, step};
+    }
+    return next;
+  }
 
   // Up to `run_end` the rows lie along the innermost axis, and each is one step after the last.
   MCO_INLINE void MoveCursors(strips::Row<Op>& row, uint64_t& run_end) const {
@@ -242,6 +278,7 @@ class RowPipeline {
   const Views views_;
   RowLayout layout_;
   bool streams_;
+  strips::Source sources_[kAtLeastOne<kViewsOf<Op>>];
   float *kept_, *group_sums_ = nullptr;
   alignas(64) float values_[(RowValues::kOwnValues + Op::kValues) * RowValues::count] = {};
   strips::Floats pending_[kAtLeastOne<Op::kValues>][48];

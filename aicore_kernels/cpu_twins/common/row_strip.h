@@ -69,6 +69,12 @@ MCO_INLINE void ReadAsFloats(float* target, const T* source, size_t count) {
   mco::compute::Generate(target, count, [=](size_t at) { return AsFloats<T>(mco::simd::Load<Stored>(source + at)); });
 }
 
+// An input that some stage has loaded.
+struct Source {
+  const uint8_t* address = nullptr;
+  uint64_t element_bytes = 0;
+};
+
 // Where a View has the row.
 struct Cursor {
   Placement place;
@@ -88,6 +94,7 @@ struct Row {
   bool* has_shared_end;
   float values[kValues];
   Cursor cursors[kAtLeastOne<kViewsOf<Op>>];
+  mutable Source sources[kAtLeastOne<kViewsOf<Op>>];
   const RowTiling* tiling;
   float* terms;
 };
@@ -128,6 +135,7 @@ class Strip {
   MCO_INLINE void Load(const LocalTensor<float>& target, View<T, kPlace> source, uint32_t part = 0) {
     const Cursor& cursor = row_.cursors[kPlace];
     const auto* const elements = reinterpret_cast<const typename View<T, kPlace>::Stored*>(source.address);
+    row_.sources[kPlace] = {source.address, sizeof(T)};
     if (__builtin_expect(cursor.place.has_columns, true)) {
       return LoadAt(target, elements, cursor.start + part * row_.length + column_, cursor.place.count);
     }
