@@ -45,9 +45,14 @@ def gradient_of(operator: Any) -> Any:
 
 def arrays_of(shapes: Shapes, dtype: str) -> list[np.ndarray]:
     random = np.random.default_rng(0)
-    special = {"mask": lambda shape: random.random(shape) < 0.8, "labels": lambda x: random.integers(VOCABULARY, size=x)}
+    special = {
+        "mask": lambda shape: random.random(shape) < 0.8,
+        "labels": lambda x: random.integers(VOCABULARY, size=x),
+    }
     return [
-        special[name](shape) if name in special else random.standard_normal(shape, np.float32).astype(numpy_dtype(dtype))
+        special[name](shape)
+        if name in special
+        else random.standard_normal(shape, np.float32).astype(numpy_dtype(dtype))
         for name, shape in shapes.items()
     ]
 
@@ -105,8 +110,10 @@ def estimates(tokens: int, dtype: str, only: Sequence[str]) -> Iterator[str]:
     from ms_custom_ops._tools.profile.report import profile
 
     yield f"| {tokens} tokens, {dtype} | estimate, µs | over the memory limit | vector pipe busy |\n|---|--:|--:|--:|"
-    for name, shapes in ((name, each) for name, each in shapes_of(tokens).items() if not only or name in only):
-        operator = getattr(fused, name)
+    angles = dict.fromkeys(("cos", "sin"), (tokens, 1, HEAD_SIZE))
+    cases = shapes_of(tokens) | {"rotary with tokens first": {"x": (tokens, HEADS, HEAD_SIZE), **angles}}
+    for name, shapes in ((name, each) for name, each in cases.items() if not only or name.split()[0] in only):
+        operator = getattr(fused, name.split()[0])
         for label, each in ((name, operator), (f"{name}, backward", gradient_of(operator))):
             if each is None:
                 continue

@@ -39,13 +39,18 @@ class RowValues {
     queues_.Store(GlobalAt<T>(target.address, tiling_.row_count)[band_.row], (*this)[value], Shape());
   }
 
+  template <typename T, uint32_t kPlace>
+  __aicore__ inline float ElementOf(View<T, kPlace> source, uint32_t row) const {
+    return ElementOfRow(source, views_, band_.row + row);
+  }
+
   // Each value goes as an instruction's operand, so that the scalar pipe need not wait for the vector pipe.
   template <typename T, uint32_t kPlace>
   __aicore__ inline void Load(uint32_t value, View<T, kPlace> source) {
     for (uint32_t row = 0; row < row_count; ++row) {
       uint64_t lane[] = {uint64_t{1} << row % kBlockLength, 0};
       const LocalTensor<float> block = (*this)[value][row / kBlockLength * kBlockLength];
-      Duplicate(block, ElementOfRow(source, views_, band_.row + row), lane, 1, 1, 0);
+      Duplicate(block, ElementOf(source, row), lane, 1, 1, 0);
     }
   }
 
@@ -170,6 +175,10 @@ class RowPipeline {
       CopyPieceIn(buffer, shape_.pitch, ColumnsOf(source, part), place.parts * tiling_.length, *views_.layout, place,
                   piece_);
       queues_.FinishLoad(target, buffer, count);
+      for (uint32_t done = 0, run = 0; !(place.axes & 1) && done < shape_.rows; done += run) {
+        run = RunLength(*views_.layout, place, piece_, done);
+        RepeatFirstRow(target[done * shape_.pitch], run);
+      }
     }
   }
 

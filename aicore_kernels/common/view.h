@@ -71,12 +71,9 @@ __aicore__ inline uint64_t TermsAt(const Placement& place, const RowTiling& tili
 }
 
 // An index may count from the end, as in numpy.
-__aicore__ inline void RequireIndices(const LocalTensor<float>& indices, float length, uint32_t count) {
-  for (uint32_t at = 0; at < count; ++at) {
-    [[maybe_unused]] const float index = indices.GetValue(at);
-    ascendc_assert(index >= -length && index < length, "the index %ld is out of range for rows of %ld elements",
-                   static_cast<int64_t>(index), static_cast<int64_t>(length));
-  }
+__aicore__ inline void RequireIndex([[maybe_unused]] float index, [[maybe_unused]] float length) {
+  ascendc_assert(index >= -length && index < length, "the index %ld is out of range for rows of %ld elements",
+                 static_cast<int64_t>(index), static_cast<int64_t>(length));
 }
 
 }  // namespace kernels

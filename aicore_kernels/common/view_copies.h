@@ -25,16 +25,22 @@ __aicore__ inline float ElementOfRow(View<T, kPlace> source, const Views& views,
   }
 }
 
-// `source` starts at the piece's part and column, in the tensor's first row.
+// How many of a piece's rows, from the one after `done`, adjoin in a tensor or are all the same row of it.
+__aicore__ inline uint32_t RunLength(const ViewLayout& layout, const Placement& place, const RowPiece& piece,
+                                     uint32_t done) {
+  const uint32_t left = piece.row_count - done;
+  return place.spread == Spread::kNone ? left : Least<uint64_t>(RowIndex(layout, piece.row + done).RunLength(), left);
+}
+
+// `source` starts at the piece's part and column, in the tensor's first row. A row that repeats is copied only once.
 template <typename T>
 __aicore__ inline void CopyPieceIn(const LocalTensor<T>& target, uint32_t pitch, const GlobalTensor<T>& source,
                                    uint64_t width, const ViewLayout& layout, const Placement& place,
                                    const RowPiece& piece) {
-  for (uint32_t done = 0, run = 1; done < piece.row_count; done += run) {
-    const RowIndex index(layout, piece.row + done);
-    const uint64_t adjoining = place.spread == Spread::kNone ? piece.row_count : index.RunLength();
-    if (place.spread == Spread::kNone || place.axes & 1) run = Least<uint64_t>(adjoining, piece.row_count - done);
-    CopyRowsIn(target[done * pitch], pitch, source[index.In(place) * width], width, run, piece.column_count);
+  for (uint32_t done = 0, run = 0; done < piece.row_count; done += run) {
+    run = RunLength(layout, place, piece, done);
+    const GlobalTensor<T> first = source[RowIndex(layout, piece.row + done).In(place) * width];
+    CopyRowsIn(target[done * pitch], pitch, first, width, place.axes & 1 ? run : 1, piece.column_count);
   }
 }
 

@@ -18,6 +18,16 @@
 
 namespace kernels {
 
+template <typename T, uint32_t kPlace>
+__aicore__ inline void RequireIndices(const RowValues& rows, View<T, kPlace> indices, float length) {
+  for (uint32_t row = 0; row < rows.row_count; ++row) RequireIndex(rows.ElementOf(indices, row), length);
+}
+
+// Of computed ones, for which the scalar pipe has to wait.
+__aicore__ inline void RequireIndices(const RowValues& rows, const LocalTensor<float>& indices, float length) {
+  for (uint32_t row = 0; row < rows.row_count; ++row) RequireIndex(indices.GetValue(row), length);
+}
+
 // `Widest` is float unless all tensors of rows have one type of 16 bits.
 template <typename Widest, typename Op>
 __aicore__ inline void RunViews(const Op& op, const ViewTiling<Op::kViews>& tiling) {

@@ -143,7 +143,8 @@ def _of_tanh(f: Any, g: Node, _: Node, x: Node) -> list[Node]:
 
 
 def _require_index(step: Step, index: Node, length: Node) -> None:
-    step.state("RequireIndices", step.tensor(index), step.scalar(length), "rows.row_count")
+    indices = step.view(index) if index.action == "input" else step.tensor(index)
+    step.state("RequireIndices", "rows", indices, step.scalar(length))
     step.call("Adds", step.target, step.tensor(index), "-0.0f")
 
 

@@ -62,7 +62,7 @@ class Printer:
             text = _literal(float(node.label))
             return f"({text})" if is_nested and text.startswith("-") else text
         if not node.operands:
-            return cpp_name(node.label) if node.action == "attribute" else node.label
+            return node.label if node.action == "length" else cpp_name(node.label)
         if node not in self._declared:  # named, so that one that is used again does not double the text
             operands = [self._scalar(each, is_nested=True) for each in node.operands]
             name = self._scalars.setdefault(node, f"{self._prefix}{len(self._scalars)}_value")

@@ -69,6 +69,10 @@ class Step:
     def scalar(self, node: Node, is_negated: bool = False) -> Scalar:
         return Scalar(node, is_negated)
 
+    def view(self, node: Node) -> Scalar:
+        """Of an input, which like an attribute is a member of the operator."""
+        return Scalar(node)
+
     def slot(self) -> Slot:
         assert self.target
         return Slot(self.target)

@@ -41,11 +41,14 @@ class RowValues {
   }
 
   template <typename T, uint32_t kPlace>
-  void Load(uint32_t value, View<T, kPlace> source) {
+  float ElementOf(View<T, kPlace> source, uint32_t row) const {
     const auto* const elements = reinterpret_cast<const typename View<T, kPlace>::Stored*>(source.address);
-    for (uint32_t row = 0; row < row_count; ++row) {
-      (*this)[value].Data()[row] = elements[RowIndex(*views_.layout, band_.row + row).In(views_.placements[kPlace])];
-    }
+    return elements[RowIndex(*views_.layout, band_.row + row).In(views_.placements[kPlace])];
+  }
+
+  template <typename T, uint32_t kPlace>
+  void Load(uint32_t value, View<T, kPlace> source) {
+    for (uint32_t row = 0; row < row_count; ++row) (*this)[value].Data()[row] = ElementOf(source, row);
   }
 
   template <typename T, uint32_t kPlace>
