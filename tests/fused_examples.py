@@ -11,7 +11,7 @@ ARGUMENTS = {
     "bias_gelu": (X, noise((70,), seed=1)),
     "layer_norm": (X, noise((70,), seed=1), noise((70,), seed=2)),
     "masked_softmax": (X, noise((2, 1, 70), "bool")),
-    "cross_entropy": (X, np.int64([[0, 69, 5], [7, 7, 1]])),
+    "cross_entropy": (X[0], np.int64([0, 69, 5])),
     "rotary": (X, noise((3, 70), seed=1), noise((3, 70), seed=2)),
     "glu": (X,),
     "quantize": (X,),

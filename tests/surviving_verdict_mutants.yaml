@@ -12,8 +12,8 @@ The gradient passes through two subtractions, and the two wrong signs cancel:
 Only the sign of the quotient is used, and the divisor is 2:
   - f14/f14_grad/kernel.cpp `Div(t0, t0, t3, count);` dropped
 It moves the bound of `s ** -2 < 1`, which only an s within 1% of 1 could show. `check` tries four values of s:
-  - f16/kernel.cpp `Duplicate(t4, 1.0f, count);` 1.0f 1.5% off
-  - f16/f16_grad/kernel.cpp `const float t7_value = 1.0f / t6_value;` 1.0f 1.5% off
+  - f16/kernel.cpp `const float t1_value = 1.0f / t0_value;` 1.0f 1.5% off
+  - f16/f16_grad/kernel.cpp `Duplicate(t3, 1.0f, count);` 1.0f 1.5% off
 The only sum is 1 plus a comparison, which has no slope:
   - f17 has the rule for + 1.5% off
   - f17 has the rule for + with the wrong sign

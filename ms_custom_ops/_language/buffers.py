@@ -8,6 +8,7 @@ from typing import NamedTuple, Union
 
 from ms_custom_ops._language.steps import Register, Step
 
+_FEW_VALUES = 12
 Buffer = Union[int, str]  # its number in its pool, or the name of one that the frame provides
 
 
@@ -19,14 +20,14 @@ class Allocation(NamedTuple):
 def allocate(steps: Sequence[Step], given: Mapping[Register, str], lasting: Collection[Register]) -> Allocation:
     """Some registers are `given` their buffers. Those of the `lasting` ones are never reused.
 
-    Row values are small, and so their buffers pass on only in place, where one name still fits.
+    While there are few row values, their buffers pass on only in place, so that each can have a name.
     """
     uses = Counter([*lasting, *(source for step in steps for source in step.sources)])
     buffers: dict[Register, Buffer] = dict(given)
     counts, free = Counter[str](), defaultdict[str, list[Buffer]](list)
 
     def take(pool: str) -> Buffer:
-        if free[pool] and pool != "values":
+        if free[pool] and (pool != "values" or counts[pool] >= _FEW_VALUES):
             return free[pool].pop()
         counts[pool] += 1
         return counts[pool] - 1

@@ -49,7 +49,7 @@ class RowWriter:
         if self._counts["scratch"] + self._counts["kept"] > _MOST_TENSORS or len(self._values) > _MOST_VALUES:
             raise ValueError(
                 f"{program.summary}: it needs more than the limit of {_MOST_TENSORS} tensors or {_MOST_VALUES} values "
-                "for each row at once; make two functions of it"
+                "for each row at once; make two functions of it, or name inputs in no_gradient"
             )
         self._names = self._buffer_names()
         used = {section for each in self._schedules.values() for section, steps in each.sections.items() if steps}
