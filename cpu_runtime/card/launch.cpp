@@ -36,14 +36,8 @@ std::optional<Group> debug_group;
 std::map<std::string, void (*)(uint8_t* const*)> cube_launches;
 Group (*cube_group_of)(const char* entry, uint64_t tiling_key) = nullptr;
 
-// "add" of "kernels::add<float>".
-std::string EntryName(const std::string& launched) {
-  const std::string name = launched.substr(0, launched.find_last_not_of(" )", launched.find('<') - 1) + 1);
-  return name.substr(name.find_last_of(":( ") + 1);
-}
-
 Group GroupOfLaunch(uint64_t tiling_key) {
-  const Group own = cube_group_of(EntryName(direct->launch.name).c_str(), tiling_key);
+  const Group own = cube_group_of(direct->launch.name, tiling_key);
   const bool is_overridden =
       direct->launch.is_cpu_debug && debug_group && (debug_group->size() == 1 || own.size() == 1);
   return is_overridden ? *debug_group : own;

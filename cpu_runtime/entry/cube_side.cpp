@@ -3,8 +3,8 @@
 #include "entry/groups.h"
 #include "entry/variant.h"
 
-#define MCO_TEXT_(name) #name
-#define MCO_TEXT(name) MCO_TEXT_(name)
+#define MCO_TEXT_(...) #__VA_ARGS__
+#define MCO_TEXT(...) MCO_TEXT_(__VA_ARGS__)
 
 namespace mco {
 

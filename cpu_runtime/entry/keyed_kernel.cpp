@@ -3,6 +3,7 @@
 #include <array>
 #include <tuple>
 
+#include "ascendc/basic/kernel_type.h"
 #include "cann/template_keys.h"
 #include "entry/spread.h"
 #include "machine/report.h"
@@ -33,9 +34,15 @@ constexpr uint64_t Followed(const Values& values) {
   return kTypes[mark >= kOfOutput ? MCO_INPUT_COUNT + mark - kOfOutput : mark - kOfInput];
 }
 
-constexpr Arguments ArgumentsOf(size_t instance) {
+// Leaves `instance` counting from that selection's first.
+constexpr const Row* SelectionOf(size_t& instance) {
   const Row* selection = Tables::selections().begin();
   while (instance >= CountCombinations(*selection)) instance -= CountCombinations(*selection++);
+  return selection;
+}
+
+constexpr Arguments ArgumentsOf(size_t instance) {
+  const Row* const selection = SelectionOf(instance);
   Arguments arguments = {};
   for (size_t at = 0; at < kParameterCount; ++at) {
     const Values &declared = Tables::declared().begin()[at], &selected = *FindParameter(*selection, at);
@@ -45,6 +52,28 @@ constexpr Arguments ArgumentsOf(size_t instance) {
   }
   return arguments;
 }
+
+// A selection may give the kernel's type, as a setting or as a template argument.
+[[maybe_unused]] bool DeclareKernelTypes() {
+  const auto declare = [](const Arguments& arguments, uint64_t number) {
+    const auto type = KernelMetaType(number < ASCENDC_TPL_MIX_AIV_1_0 ? number : number - ASCENDC_TPL_MIX_AIV_1_0 + KERNEL_TYPE_MIX_AIV_1_0);
+    Declare(*new TypeDeclaration{"", true, Encode(Tables::declared(), arguments.data()), type});
+  };
+  for (size_t instance = 0; instance < CountInstances(); ++instance) {
+    const Arguments arguments = ArgumentsOf(instance);
+    size_t place = instance;
+    for (const Values& values : *SelectionOf(place)) {
+      if (values.kind == Kind::kSetting && std::strcmp(values.name, "kernel_type") == 0) declare(arguments, values[0]);
+    }
+    for (size_t at = 0; at < kParameterCount; ++at) {
+      const Values& declared = Tables::declared().begin()[at];
+      if (declared.kind == Kind::kOther && declared.bits > 1) declare(arguments, arguments[at]);
+    }
+  }
+  return true;
+}
+
+[[maybe_unused]] const bool kHasDeclaredTypes = kIsCubeCore && DeclareKernelTypes();
 
 // By their numbers. The others are void, and have no instance: no tensor has such a type here.
 using Types = std::tuple<float, half, int8_t, int32_t, uint8_t, void, int16_t, uint16_t, uint32_t, int64_t, uint64_t,

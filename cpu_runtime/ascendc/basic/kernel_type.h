@@ -38,11 +38,16 @@ struct TypeDeclaration {
 inline const TypeDeclaration* type_declarations = nullptr;
 inline bool multiplies_matrices = false;
 
+inline bool Declare(TypeDeclaration& declaration) {
+  declaration.next = type_declarations;
+  type_declarations = &declaration;
+  return true;
+}
+
 template <typename Source>
 inline const bool kDeclaresType = [] {
   static TypeDeclaration declaration = Source::Declaration();
-  declaration.next = type_declarations;
-  return (type_declarations = &declaration) != nullptr;
+  return Declare(declaration);
 }();
 
 // A template that multiplies matrices mentions this.
