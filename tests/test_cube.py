@@ -131,14 +131,22 @@ def test_tiling_refuses_a_base_block_that_does_not_fit():
 
 def test_a_profile_has_the_cube_and_vector_cores_of_a_block(tmp_path):
     shapes = ("--shape", "a=512x1024", "--shape", "b=1024x512", "--shape", "bias=512")
-    settings = {"way": 2, "a_is_transposed": False, "b_is_transposed": False, "has_bias": False, "cores": 2, "base": 128}
+    settings = {
+        "way": 2,
+        "a_is_transposed": False,
+        "b_is_transposed": False,
+        "has_bias": False,
+        "cores": 2,
+        "base": 128,
+    }
     words = [f"--attr={name}={value}".lower() for name, value in settings.items()]
     done = run_cli("profile", FOLDER / "matmul", *shapes, *words, "--json", "--trace", tmp_path / "trace.json")
     report = json.loads(done.stdout)
     steps = 512 * 512 * 1024 // 16**3  # a cycle each, on one of 24 cores at 1800 MHz
     assert report["instructions"]["cube"] == 4 * 4 * 8
     assert report["estimated_share_of_cube_peak"] == pytest.approx(steps / (24 * 1800 * report["estimated_us"]))
-    assert steps / 1800 < report["estimated_us"] < 2.5 * steps / 1800
+    copied = 4 * 4 * (128 + 128) * 1024 * 2  # at 84 bytes a cycle from L2, and 32 from memory
+    assert copied / 84 < report["estimated_us"] * 1800 < copied / 32
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     names = [event["args"]["name"] for event in events if event["name"] == "process_name"]
     assert names == [f"core 0, {kind} (estimate)" for kind in ("cube", "vector 0", "vector 1")]

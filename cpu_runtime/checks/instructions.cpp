@@ -115,7 +115,7 @@ Instruction::~Instruction() {
 }
 
 void SkipOnThisCore(Place place, const char* name) {
-  RequireOtherCore(place, "", name);
+  RequireCubeCores(place, "", name);
   Core& core = CurrentCore();
   core.device.Warn({name, place}, core.kind == CoreKind::kCube
                                       ? "does nothing on a cube core. Put it under ASCEND_IS_AIV"

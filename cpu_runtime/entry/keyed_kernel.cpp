@@ -56,7 +56,8 @@ constexpr Arguments ArgumentsOf(size_t instance) {
 // A selection may give the kernel's type, as a setting or as a template argument.
 [[maybe_unused]] bool DeclareKernelTypes() {
   const auto declare = [](const Arguments& arguments, uint64_t number) {
-    const auto type = KernelMetaType(number < ASCENDC_TPL_MIX_AIV_1_0 ? number : number - ASCENDC_TPL_MIX_AIV_1_0 + KERNEL_TYPE_MIX_AIV_1_0);
+    const auto type = KernelMetaType(
+        number < ASCENDC_TPL_MIX_AIV_1_0 ? number : number - ASCENDC_TPL_MIX_AIV_1_0 + KERNEL_TYPE_MIX_AIV_1_0);
     Declare(*new TypeDeclaration{"", true, Encode(Tables::declared(), arguments.data()), type});
   };
   for (size_t instance = 0; instance < CountInstances(); ++instance) {

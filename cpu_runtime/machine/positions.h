@@ -87,15 +87,15 @@ constexpr PositionInfo InfoOf(AscendC::TPosition position) {
   return {position, Space::kUb, position, position};
 }
 
-// For what only the other kind of core has. Where the block has such a core, the device skips the call on this one.
-MCO_EXPORT void RequireOtherCore(Place place, const char* what, const char* name);
+// In a kernel with cube cores, the device skips a call on the kind of core that lacks it. Any other kernel is refused.
+MCO_EXPORT void RequireCubeCores(Place place, const char* what, const char* name);
 
 inline void RequireLocal(Place place, AscendC::TPosition position) {
   const char* const name = positions::kNames[static_cast<int>(position)];
   for (const PositionInfo& row : positions::kLocal) {
     if (row.position != position) continue;
     if (row.space != Space::kUb && CurrentBlock().group.cube_cores == 0) {
-      RequireOtherCore(place, "memory at TPosition::", name);
+      RequireCubeCores(place, "memory at TPosition::", name);
     }
     return;
   }

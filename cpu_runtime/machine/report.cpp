@@ -54,17 +54,15 @@ void Report(Place place, Kind kind, const char* fix, const char* format, ...) {
   throw FindingError(finding);
 }
 
-void RequireOtherCore(Place place, const char* what, const char* name) {
+void RequireCubeCores(Place place, const char* what, const char* name) {
   const Block& block = CurrentBlock();
-  if (block.group.size() > 1) return;
+  if (block.group.cube_cores > 0) return;
   if (!block.soc->capabilities.has_cube_calls) {
     Report(place, Kind::kUnsupported, "Use ascend910b or ascend910_93",
            "the Cube unit of %s is not supported, and so there is no %s%s", block.soc->name, what, name);
   }
-  Report(place, Kind::kUnsupported,
-         block.core == CoreKind::kCube ? "Declare KERNEL_TYPE_MIX_AIC_1_2, and put it under ASCEND_IS_AIV"
-                                       : "Put it under ASCEND_IS_AIC, in a kernel whose type has cube cores",
-         "a %s core has no %s%s", NameOf(block.core), what, name);
+  Report(place, Kind::kUnsupported, "Put it under ASCEND_IS_AIC, in a kernel whose type has cube cores",
+         "a vector core has no %s%s", what, name);
 }
 
 }  // namespace mco

@@ -57,7 +57,7 @@ MCO_EXPORT void CopyAsNz(Use use, const Tensor& dst, const Tensor& src, const As
 // For a call that only the other kind of core carries out.
 inline void Skip(Use use) {
   MCO_CHECK(SkipOnThisCore(use.site, use.name));
-  if (!kChecked) RequireOtherCore(use.site, "", use.name);
+  if (!kChecked) RequireCubeCores(use.site, "", use.name);
 }
 
 // Whether the copy is not from or to a vector core's own Unified Buffer. Then it is done or skipped here.

@@ -19,7 +19,7 @@ constexpr int kEventStride = kPipeCount;
 // A flag or a barrier does nothing on a core that lacks its pipe.
 MCO_INLINE bool CoreHas(Site site, pipe_t pipe) {
   if (HasPipe(kCoreKind, Pipe(pipe))) return true;
-  if (!kIsCubeCore) RequireOtherCore(site, "PIPE_", kPipeNames[pipe].in_ascend_c);
+  if (!kIsCubeCore) RequireCubeCores(site, "PIPE_", kPipeNames[pipe].in_ascend_c);
   return false;
 }
 

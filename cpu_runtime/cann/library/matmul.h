@@ -166,7 +166,8 @@ class MatmulApiTiling {
     for (int32_t deep = splits_k_ ? core_count_ : 1; deep >= 1; --deep) {
       for (int32_t down = 1; down * deep <= core_count_; ++down) {
         const Sizes share = {cut(kM, down), cut(kN, core_count_ / deep / down), cut(kK, deep)};
-        if (cost(share) < cost(best)) best = share;
+        // Of equal splits, public kernels count on that of the rows, unless they fix the base block's width.
+        if (fixed_base_[kN] > 0 ? cost(share) < cost(best) : cost(share) <= cost(best)) best = share;
       }
     }
     return best;

@@ -34,8 +34,10 @@ constexpr uint16_t kSide = kC0<T> > 16 ? kC0<T> : 16;
 
 // Brings `lines` lines of `depth` to L0A or L0B. They lie along k in global memory, or across it.
 template <typename T>
-void Load(const LocalTensor<T>& l0, bool is_right, GM_ADDR address, uint16_t lines, uint16_t depth, bool along_k, Loads loads) {
-  constexpr uint16_t kFractal = 16 * kC0<T>, kPerSquare = kSide<T> * kSide<T> / kFractal, kPerByte = GetBitSize<T>() == 4 ? 2 : 1;
+void Load(const LocalTensor<T>& l0, bool is_right, GM_ADDR address, uint16_t lines, uint16_t depth, bool along_k,
+          Loads loads) {
+  constexpr uint16_t kFractal = 16 * kC0<T>, kPerSquare = kSide<T> * kSide<T> / kFractal,
+                     kPerByte = GetBitSize<T>() == 4 ? 2 : 1;
   const LocalTensor<T> l1(TPosition::A1, is_right ? 256 << 10 : 0, 0);
   const uint16_t rows = along_k ? lines : depth, columns = along_k ? depth : lines, width = columns / kPerByte;
   const uint16_t height = AlignUp(rows, along_k ? 16 : kSide<T>);
@@ -61,7 +63,8 @@ void Load(const LocalTensor<T>& l0, bool is_right, GM_ADDR address, uint16_t lin
     if (loads == kFractals) {
       LoadData(target, l1, LoadData2DParams(at * squares, squares, 1, 0, gap, true, 0));
     } else {
-      LoadDataWithTranspose(target, l1, LoadData2dTransposeParams(at * squares, squares, 1, gap, is_right ? 0 : squares - 1));
+      LoadDataWithTranspose(target, l1,
+                            LoadData2dTransposeParams(at * squares, squares, 1, gap, is_right ? 0 : squares - 1));
     }
   }
 }
@@ -74,7 +77,9 @@ void Unfold(const LocalTensor<T>& l0, GM_ADDR address, const Plan& plan) {
   DataCopy(l1, At<T>(address), Nd2NzParams(1, pixels, channels, 0, channels, pixels, 1, 0));
   PipeBarrier<PIPE_ALL>();
   const uint8_t filter = plan.filter;
-  LoadData(l0, l1, LoadData3DParamsV2<T>({1, 1, 1, 1}, plan.height, plan.width, channels, plan.k, plan.m, 0, 0, 2, 1, filter, filter, 1, 2, false, false, T{}));
+  LoadData(l0, l1,
+           LoadData3DParamsV2<T>({1, 1, 1, 1}, plan.height, plan.width, channels, plan.k, plan.m, 0, 0, 2, 1, filter,
+                                 filter, 1, 2, false, false, T{}));
 }
 
 template <typename Result, typename Sum>
@@ -105,7 +110,8 @@ void Multiply(const Addresses& addresses, const Plan& plan) {
   PipeBarrier<PIPE_ALL>();
   DataCopy(bias, bias_in_l1, DataCopyParams(1, Ceil(plan.n, 16), 0, 0));
   PipeBarrier<PIPE_ALL>();
-  MmadParams params(plan.m, plan.b_is_transposed ? plan.n : AlignUp(plan.n, kSide<T>), plan.k, 0, plan.has_bias, !plan.has_bias);
+  MmadParams params(plan.m, plan.b_is_transposed ? plan.n : AlignUp(plan.n, kSide<T>), plan.k, 0, plan.has_bias,
+                    !plan.has_bias);
   params.kDirectionAlign = plan.a_is_transposed;
   Mmad(sums, a, b, params);
   PipeBarrier<PIPE_ALL>();
@@ -118,7 +124,8 @@ void Multiply(const Addresses& addresses, const Plan& plan) {
 }
 
 // No type is declared, so it is a cube core's.
-extern "C" __global__ __aicore__ void product(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR scales, GM_ADDR c, Plan plan) {
+extern "C" __global__ __aicore__ void product(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR scales, GM_ADDR c,
+                                              Plan plan) {
   const Addresses addresses{a, b, bias, scales, c};
   if (plan.type == 0) Multiply<half, float>(addresses, plan);
   if (plan.type == 1) Multiply<bfloat16_t, float>(addresses, plan);

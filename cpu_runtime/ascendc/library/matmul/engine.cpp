@@ -244,7 +244,7 @@ MatmulState& MatmulEngine::Ready(Site site, const char* call) {
 }
 
 void MatmulEngine::Init(Site site, const MatmulKind& kind, const TCubeTiling& tiling) {
-  if (CurrentBlock().group.cube_cores == 0) RequireOtherCore(site, "", "Matmul");
+  if (CurrentBlock().group.cube_cores == 0) RequireCubeCores(site, "", "Matmul");
   RequireProductTypes({"Matmul", site}, kind.a.type, kind.b.type,
                       IsInteger(kind.a.type) ? kType<int32_t> : kType<float>);
   const Number result = kind.c.type.number;
@@ -397,7 +397,7 @@ void MatmulEngine::End() {
 
 void ConnectMatmul(Site site, [[maybe_unused]] uint32_t object_count) {
   const Block& block = CurrentBlock();
-  if (block.group.cube_cores == 0) RequireOtherCore(site, "", "Matmul");
+  if (block.group.cube_cores == 0) RequireCubeCores(site, "", "Matmul");
   if (block.group.vector_cores == 0) {
     Report(site, Kind::kHang, "Define ASCENDC_CUBE_ONLY before including lib/matmul_intf.h",
            "REGIST_MATMUL_OBJ has the cube core wait for calls from vector cores, and this kernel has none");

@@ -64,7 +64,7 @@ class McoMatmul {
   void Init(const TCubeTiling* tiling, TPipe* = nullptr, MCO_SITE) {
     using namespace mco::library;
     static_cast<void>(&mco::kMultipliesMatrices<A>);
-    if (!kRuns && kCaller == mco::CoreKind::kCube) mco::RequireOtherCore(site, "", "Matmul");
+    if (!kRuns && kCaller == mco::CoreKind::kCube) mco::RequireCubeCores(site, "", "Matmul");
     const bool has_tiling = tiling != nullptr || std::is_same_v<std::decay_t<decltype(kTiling)>, MatmulApiStaticTiling>;
     if (!kRuns || !has_tiling) return;
     const mco::cube::MatmulKind kind{kKindOf<A>, kKindOf<B>, kKindOf<C>, kConfig.doMultiDataLoad,

@@ -222,7 +222,7 @@ struct Bench {
         Fixpipe<float, float, CFG_NZ>(w, c, rows);  // <- limit: nSize
       } break;
       case __LINE__: {  // a vector call, in a kernel of cube cores only
-        if (bad) Duplicate(ub, 0.0f, 8);  // <- unsupported: a cube core has no Duplicate
+        if (bad) Duplicate(ub, 0.0f, 8);  // <- warning: Duplicate does nothing on a cube core
       } break;
     }
   }
@@ -388,7 +388,7 @@ struct Bench {
   }
 };
 
-extern "C" __global__ __aicore__ void cube_faults_custom(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
+extern "C" __global__ __aicore__ void cube_faults(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling) {
   KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);
   KERNEL_TASK_TYPE(1, KERNEL_TYPE_MIX_AIC_1_1);
   KERNEL_TASK_TYPE(2, KERNEL_TYPE_AIC_ONLY);

@@ -14,7 +14,8 @@ static ge::graphStatus TilingFunc(gert::TilingContext* context) {
   const gert::RuntimeAttrs& attributes = *context->GetAttrs();
   ProductsTiling& plan = *context->GetTilingData<ProductsTiling>();
   plan = {{}, int(*attributes.GetInt(0)), *attributes.GetBool(1), *attributes.GetBool(2)};
-  const auto [m, n, k] = SizesOf(context, context->GetInputShape(0)->GetStorageShape(), context->GetInputShape(1)->GetStorageShape());
+  const auto [m, n, k] =
+      SizesOf(context, context->GetInputShape(0)->GetStorageShape(), context->GetInputShape(1)->GetStorageShape());
   mt::MultiCoreMatmulTiling search{platform_ascendc::PlatformAscendC(context->GetPlatformInfo())};
   search.SetAType(mt::TPosition::GM, mt::CubeFormat::ND, mt::DataType::DT_FLOAT16, plan.a_is_transposed);
   search.SetBType(mt::TPosition::GM, mt::CubeFormat::ND, mt::DataType::DT_FLOAT16, plan.b_is_transposed);
