@@ -1,8 +1,8 @@
 // The matrix product, on one thread. Unlike the rest of this folder, it touches nothing outside its operands.
 //
-// Floats are summed in float32, in an order that depends only on m, on k and on the processor.
-// So cutting a product along n changes no bit of it. int8 is exact, and wraps around at 32 bits.
-// Where the processor has dot products of bfloat16, those take subnormals as zero.
+// Floats are summed in float32, in an order that depends only on m, k, the layouts and the processor. So cutting a
+// product along n changes no bit of it. Where the processor has dot products of bfloat16, those take subnormals as
+// zero. int8 is exact, and wraps around at 32 bits.
 #pragma once
 
 #include "compute/product/few_rows.h"

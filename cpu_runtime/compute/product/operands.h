@@ -114,8 +114,9 @@ __attribute__((noinline)) void PutFewSums(Sum* target, Sums<Sum> sums, size_t co
 }
 
 // This thread's own Room, kept between calls. Pages that are never touched cost nothing.
+// Inlined, its address could be kept across a barrier, after which the block may be on another thread.
 template <typename Room>
-Room& RoomOfThread() {
+__attribute__((noinline)) Room& RoomOfThread() {
   static thread_local struct Owner {
     Room* room = new Room;
     ~Owner() { delete room; }
