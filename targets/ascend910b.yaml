@@ -118,6 +118,7 @@ rates:
     cube_copy_start: {value: 40, unit: cycles for each copy of a cube core, source: *fitted}
     cube_copy_row: {value: 3.4, unit: cycles at least for each of its rows, source: *fitted}
     fixpipe: {value: 66, unit: bytes per cycle out of L0C, source: *fitted}
+    matmul_service: {value: 12000, unit: cycles before a vector core's first Matmul call is served, source: *fitted}
   # Elements of 16 and of 32 bits that take so many cycles, by default one.
   vector:
     Add Sub Mul Max Min Adds Muls Maxs Mins Abs Axpy FusedMulAdd Reciprocal Rsqrt:

@@ -29,6 +29,7 @@ class Rates:
     load_start: float
     mmad_latency: float
     fixpipe: float
+    matmul_service: float
     vector: dict[str, tuple[float, ...]]  # by instruction, its elements per cycle for 16 and for 32 bits
 
     def memory_limit_us(self, bytes_moved: float) -> float:

@@ -57,10 +57,13 @@ class _Meetings:
     def __init__(self, trace: Trace, rates: Rates) -> None:
         signals = trace.events[trace.events["meeting"] > 0]
         numbers, first, posters = np.unique(signals["meeting"], return_index=True, return_counts=True)
-        is_flag = np.array([each.instruction == "CrossCoreSetFlag" for each in trace.sources], bool)
-        is_near = is_flag[signals["source"][first]] & (posters < trace.group.size)
+        names = np.array([each.instruction for each in trace.sources])[signals["source"][first]]
+        is_near = (names == "CrossCoreSetFlag") & (posters < trace.group.size)
+        cycles = np.where(is_near, rates.flag, rates.barrier)
+        requests = np.flatnonzero(names == "Matmul's request")
+        cycles[requests[np.unique(signals["core"][first][requests], return_index=True)[1]]] += rates.matmul_service
         self._missing = dict(zip(numbers.tolist(), posters.tolist()))
-        self._cycles = dict(zip(numbers.tolist(), np.where(is_near, rates.flag, rates.barrier).tolist()))
+        self._cycles = dict(zip(numbers.tolist(), cycles.tolist()))
         self._times = dict.fromkeys(self._missing, 0.0)
 
     def post(self, meeting: int, time: float) -> None:
