@@ -12,12 +12,14 @@ from ms_custom_ops._base.targets import Target, by_name, socs
 
 ROOT = Path(__file__).resolve().parents[1]
 RUNTIME = ROOT / "cpu_runtime"
-PUBLIC = ("AscendC", "ge", "gert", "ops", "platform_ascendc")
-INTERNAL = re.compile(r"Data|Mco.*|View|Named|SlotOf|InfoOf|Take|Here|[A-Z]")
+PUBLIC = ("AscendC", "ge", "gert", "ops", "platform_ascendc", "matmul_tiling")
+INTERNAL = re.compile(
+    r"Data|Mco.*|View|Keep|Pieces|CountShares|BitsOf|MultipleOf|ShareOf|BaseOf|Axis|MoveTo|ConfigOf|Set|Position|Named|SlotOf|InfoOf|Take|Here|[A-Z]"
+)
 INTRODUCTION = """# The Ascend C that runs here
 
 `scripts/api_page.py` writes this page from the sources. All of it works on `cpu` and `checked`. Vector calls have the
-count form and the mask form. A name that is not here, such as one of the cube or communication APIs, fails to compile
+count form and the mask form. A name that is not here, such as one of the communication APIs, fails to compile
 with an error that names it. An API's own header, such as `lib/math/erf.h`, may be included, and need not be.
 
 Besides the tables there are the compiler's own instructions, such as `pipe_barrier`, `copy_gm_to_ubuf`, `vadd`, `vcadd`
@@ -28,7 +30,7 @@ Tiling data is limited to 2048 bytes, or 32768 in [a CANN project](projects.md),
 
 
 def preprocessed(source: Path) -> Iterator[tuple[Path, str]]:
-    command = ["c++", "-std=c++17", "-E", "-w", "-x", "c++", f"-I{RUNTIME}", str(source)]
+    command = ["c++", "-std=c++17", "-E", "-w", "-x", "c++", f"-I{RUNTIME}", f"-I{RUNTIME}/include", str(source)]
     pieces = re.split(r'^# \d+ "(.*)".*$', subprocess.check_output(command, text=True), flags=re.MULTILINE)
     return ((Path(file), text) for file, text in zip(pieces[1::2], pieces[2::2]) if file.startswith(str(RUNTIME)))
 
@@ -88,7 +90,7 @@ def support_table(heading: str, table_of: Callable[[Target], Mapping[str, str]])
 
 
 def page() -> str:
-    lines = [INTRODUCTION, "## Kernel side\n", *names_table("kernel_operator.h")]
+    lines = [INTRODUCTION, "## Kernel side\n", *names_table("lib/matmul_intf.h")]
     lines += ["\n## Host side\n", *names_table("register/op_def_registry.h")]
     lines += ["\n## The library's host side\n", *names_table("tiling/tiling_api.h", within="cann/library")]
     lines += ["\n## What each SoC has\n", "`checked` reports any other use. `cpu` runs more than this.\n"]

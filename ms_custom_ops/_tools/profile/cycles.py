@@ -15,7 +15,7 @@ def cycles_of(trace: Trace, rates: Rates, block_count: int, least_bytes: int) ->
     known = np.array([rates.vector.get(each.instruction, (0, 0)) for each in trace.sources], np.float64).reshape(-1, 2)
     rate = known[events["source"], (sizes > 2).astype(int)]
     rate = np.where(rate > 0, rate, rates.other_vector / np.maximum(sizes, 1))
-    choices = [
+    choices: list[tuple[np.ndarray, np.ndarray | float]] = [
         (events["meeting"] != 0, 1),
         (np.isin(pipes, COPY_PIPES), _copying(trace, rates, block_count, least_bytes)),
         (pipes == VECTOR, np.ceil(counts / rate) + rates.vector_start),

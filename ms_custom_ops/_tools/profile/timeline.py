@@ -74,8 +74,8 @@ def write_plot(file: Path, trace: Trace, timed: Schedule, title: str) -> None:
             xlim=(0, until / timed.rates.clock),
             ylim=(len(rows) - 0.5, -0.5),
             xlabel="estimated microseconds",
-            title=title,
         )
+        figure.suptitle(title, wrap=True)
         figure.savefig(file, metadata={"Date": None} if file.suffix == ".svg" else None)
 
 
