@@ -2,7 +2,7 @@
 VENV ?= .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 8 --dist loadfile
-CPP_FILES = $(shell find aicore_kernels cpu_runtime op_impl ms_custom_ops benchmarks tests/operators tests/card -name '*.h' -o -name '*.cpp')
+CPP_FILES = $(shell find aicore_kernels cpu_runtime op_impl ms_custom_ops benchmarks examples tests/operators tests/card -name '*.h' -o -name '*.cpp')
 
 .PHONY: demo build test test-thorough test-exhaustive test-oldest benchmark lint format clean
 

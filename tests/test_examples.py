@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pytest
-from support import run_process, run_python
+from support import FLOATS, ROOT, run_cli, run_process, run_python
 
 WORDS = [f"w{number}" for number in range(200)]
 LONG_PROMPT = " ".join(WORDS[:70])  # one whole chunk, and one that is padded
@@ -46,16 +46,32 @@ def models(tmp_path_factory):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(("name", "prompt"), [("grouped", LONG_PROMPT), ("sharded", "w7")], ids=["grouped", "sharded"])
-def test_llama_matches_transformers(models, name, prompt):
-    printed = run_llama(models, name, "--compare", "--prompt", prompt).stdout
+@pytest.mark.parametrize(
+    ("name", "prompt", "dtype"),
+    [
+        pytest.param("grouped", LONG_PROMPT, "bfloat16", id="grouped"),
+        pytest.param("sharded", "w7", "float32", id="sharded"),
+        pytest.param("sharded", LONG_PROMPT, "float16", id="float16", marks=pytest.mark.exhaustive),
+    ],
+)
+def test_llama_matches_transformers(models, name, prompt, dtype):
+    printed = run_llama(models, name, "--compare", "--prompt", prompt, "--dtype", dtype).stdout
     assert "identical greedy tokens: 32 of 32" in printed
     assert float(re.search(r"largest logit difference: (\S+)", printed)[1]) < 1e-4
+    if dtype != "float32":
+        ours, theirs = map(float, re.findall(r"root mean square error (\S+),", printed))
+        assert 0 < ours <= 1.5 * theirs
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("dtype", ["bfloat16", *(pytest.param(x, marks=pytest.mark.exhaustive) for x in FLOATS[:2])])
+def test_the_llamas_attention_passes_check(dtype):
+    assert "warning" not in run_cli("check", ROOT / "examples/llama/attend", "--dtype", dtype).stdout
 
 
 @pytest.mark.thorough
 def test_llama_changes_k_without_compiling(models):
-    printed = run_llama(models, "grouped", "--prompt", LONG_PROMPT, "--k", 1, 7, len(WORDS), 1).stdout
+    printed = run_llama(models, "grouped", "--prompt", LONG_PROMPT, "--p", 0.9, "--k", 1, 7, len(WORDS), 1).stdout
     counts, answers = zip(*re.findall(r"graphs compiled so far: (\d+)\n(.*)", printed))
     assert counts == ("3",) * 4
     assert len(set(answers)) == 3
@@ -65,7 +81,7 @@ def test_llama_changes_k_without_compiling(models):
 @pytest.mark.thorough
 def test_llama_reports_speed_beside_the_built_in_operators(models):
     printed = run_llama(models, "grouped", "--speed").stdout
-    assert re.findall(r"^\| (\S+) \| \d", printed, re.MULTILINE) == ["ours", "built-in"]
+    assert re.findall(r"^\| (\S+), \w+ \| \d", printed, re.MULTILINE) == ["ours", "built-in"]
 
 
 @pytest.mark.thorough

@@ -1,1 +1,1 @@
-"""A Llama in MindSpore's graph mode, with our swiglu, add_rms_norm and topk running on the CPU."""
+"""A Llama in MindSpore's graph mode, with our operators running on the CPU."""

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import transformers
 
 from examples.llama.generation import Generator
 
 STEPS, ROUNDS = 32, 7
 LOGIT_TOLERANCE = 1e-3  # float32 sums in another order differ by far less, and a wrong model by far more
+ROUNDING_FACTOR = 1.5  # how much further from float32 our 16-bit logits may be than those of transformers
+NARROW_TOLERANCE = 0.1  # of the logits' deviation, for the root mean square error in 16 bits
 
 
 def greedy(generator: Generator, prompt: Sequence[int]) -> tuple[list[int], np.ndarray]:
@@ -23,18 +27,36 @@ def greedy(generator: Generator, prompt: Sequence[int]) -> tuple[list[int], np.n
     return list(tokens), np.stack([each.asnumpy() for each in logits])
 
 
-def compare(generator: Generator, prompt: Sequence[int], folder: Path) -> None:
-    import torch
-    import transformers
+def following(generator: Generator, prompt: Sequence[int], tokens: Sequence[int]) -> np.ndarray:
+    """The logits before each of these tokens. Left to itself, a 16-bit model would soon take another path."""
+    logits = [generator.prefill(prompt).asnumpy()]
+    logits += [generator.decode(token, at).asnumpy() for at, token in enumerate(tokens[:-1], len(prompt))]
+    return np.stack(logits)
 
-    tokens, logits = greedy(generator, prompt)
-    reference = transformers.LlamaForCausalLM.from_pretrained(folder).float()
-    reference.generation_config = transformers.GenerationConfig()  # greedy, with no penalties and no stop token
-    output = reference.generate(
-        torch.tensor([prompt]), max_new_tokens=STEPS, output_logits=True, return_dict_in_generate=True
+
+def reference(folder: Path, dtype: str, prompt: Sequence[int], tokens: Sequence[int] = ()) -> tuple[Any, np.ndarray]:
+    """The same from transformers: its greedy tokens, or these, and their logits."""
+    import torch
+
+    model = transformers.LlamaForCausalLM.from_pretrained(folder, dtype=getattr(torch, dtype))
+    model.generation_config = transformers.GenerationConfig()  # greedy, with no penalties and no stop token
+    output = model.generate(
+        torch.tensor([prompt]),
+        max_new_tokens=STEPS,
+        prefix_allowed_tokens_fn=(lambda _, so_far: [tokens[len(so_far) - len(prompt)]]) if tokens else None,
+        output_logits=True,
+        return_dict_in_generate=True,
     )
-    expected = torch.cat(output.logits).numpy()
-    identical = np.sum(output.sequences[0, len(prompt) :].numpy() == tokens)
+    return output.sequences[0, len(prompt) :].tolist(), torch.cat(output.logits).float().numpy()
+
+
+def root_mean_square(errors: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(np.square(errors))))
+
+
+def compare(generator: Generator, prompt: Sequence[int], folder: Path) -> None:
+    (tokens, logits), (expected_tokens, expected) = greedy(generator, prompt), reference(folder, "float32", prompt)
+    identical = np.equal(tokens, expected_tokens).sum()
     difference = np.abs(logits - expected).max()
     print(f"Against transformers {transformers.__version__} in float32, after a prompt of {len(prompt)} tokens:")
     print(f"identical greedy tokens: {identical} of {STEPS}")
@@ -43,16 +65,32 @@ def compare(generator: Generator, prompt: Sequence[int], folder: Path) -> None:
         raise SystemExit(f"error: the tokens must be identical, and the logits within {LOGIT_TOLERANCE}")
 
 
-def report_speed(generators: Mapping[str, Generator], prompt: Sequence[int], k: int) -> None:
-    # This also compiles every graph.
-    first, *others = (greedy(generator, prompt)[1] for generator in generators.values())
-    for logits in others:
-        np.testing.assert_allclose(logits, first, rtol=0, atol=LOGIT_TOLERANCE)
-    rounds = [[_speeds(generator, prompt, k) for generator in generators.values()] for _ in range(ROUNDS)]
+def compare_rounding(generator: Generator, prompt: Sequence[int], folder: Path) -> None:
+    tokens, exact = reference(folder, "float32", prompt)
+    ours, theirs = following(generator, prompt, tokens), reference(folder, generator.dtype, prompt, tokens)[1]
+    print(f"\nIn {generator.dtype}, against those float32 logits:")
+    for name, errors in ("ours", ours - exact), ("transformers", theirs - exact):
+        print(f"{name}: root mean square error {root_mean_square(errors):.3g}, largest {np.abs(errors).max():.3g}")
+    if not root_mean_square(ours - exact) <= ROUNDING_FACTOR * root_mean_square(theirs - exact):
+        raise SystemExit(f"error: our error must be at most {ROUNDING_FACTOR} times that of transformers")
+
+
+def report_speed(ours: Generator, built_in: Generator, prompt: Sequence[int], k: int) -> None:
+    # This also compiles the graphs.
+    tokens, exact = greedy(built_in, prompt)
+    bound = LOGIT_TOLERANCE if ours.dtype == "float32" else NARROW_TOLERANCE * exact.std()
+    if not root_mean_square(following(ours, prompt, tokens) - exact) <= bound:
+        raise SystemExit("error: the two models give different logits")
+    rounds = np.array([[_speeds(each, prompt, k) for each in (ours, built_in)] for _ in range(1 + ROUNDS)][1:])
+    rows = {
+        f"ours, {ours.dtype}": rounds[:, 0],
+        f"built-in, {built_in.dtype}": rounds[:, 1],
+        "times as fast": rounds[:, 0] / rounds[:, 1],
+    }
     print(f"Tokens a second with k = {k}: the median (and range) of {ROUNDS} turns each.\n")
     print(f"| operators | prefill, {len(prompt)} tokens | decode, {STEPS - 1} tokens |\n|---|--:|--:|")
-    for name, phases in zip(generators, np.moveaxis(rounds, 0, -1)):
-        cells = (f"{np.median(each):.1f} ({each.min():.1f} to {each.max():.1f})" for each in phases)
+    for name, figures in rows.items():
+        cells = (f"{np.median(each):.1f} ({each.min():.1f} to {each.max():.1f})" for each in figures.T)
         print(f"| {name} | {' | '.join(cells)} |")
 
 

@@ -1,144 +1,82 @@
-"""The network, for one sequence in float32. It is built from our operators or from MindSpore's own."""
+"""The network, for one sequence. Its weights, and what passes between them, have one of three dtypes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import mindspore as ms
 import numpy as np
 from mindspore import nn, ops
 
-import ms_custom_ops as mco
+from examples.llama.operators import Operators, Pair
 from examples.llama.weights import Config, Weights
 
-Pair = tuple[ms.Tensor, ms.Tensor]
 
-
-class Operators(NamedTuple):
-    swiglu: Callable[..., Any]
-    add_rms_norm: Callable[..., Any]
-    topk: Callable[..., Any]
-
-
-def plain_swiglu(gate: ms.Tensor, up: ms.Tensor) -> ms.Tensor:
-    return ops.silu(gate) * up
-
-
-def plain_add_rms_norm(x: ms.Tensor, residual: ms.Tensor, weight: ms.Tensor, eps: float) -> Pair:
-    total = x + residual
-    return total * ops.rsqrt(ops.mean(total * total, -1, True) + eps) * weight, total
-
-
-def plain_topk(x: ms.Tensor, k: ms.Tensor) -> Pair:
-    return ops.TopK()(x, k)
-
-
-OURS = Operators(mco.swiglu, mco.add_rms_norm, mco.topk)
-BUILT_IN = Operators(plain_swiglu, plain_add_rms_norm, plain_topk)
-
-
-def constant(array: np.ndarray) -> ms.Parameter:
-    return ms.Parameter(ms.Tensor.from_numpy(array), requires_grad=False)
-
-
-def project(x: ms.Tensor, weight: ms.Tensor) -> ms.Tensor:
-    return ops.MatMul(transpose_b=True)(x, weight)
-
-
-class Attention(nn.Cell):
-    """Grouped-query attention over a cache of keys and values, which it updates in place."""
-
-    def __init__(self, config: Config, weights: Weights, prefix: str, context: int) -> None:
-        super().__init__()
-        self.heads, self.kv_heads, self.head_size = config.heads, config.kv_heads, config.head_size
-        self.scale = config.head_size**-0.5
-        self.query, self.key, self.value, self.out = (constant(weights[f"{prefix}.{n}_proj.weight"]) for n in "qkvo")
-        shape = (config.kv_heads, context, config.head_size)
-        self.keys, self.values = (constant(np.zeros(shape, np.float32)) for _ in range(2))
-
-    def construct(self, x: ms.Tensor, rotation: Pair, slots: ms.Tensor, mask: ms.Tensor) -> ms.Tensor:
-        count = x.shape[0]
-        queries = self.rotate(self.by_head(x, self.query), rotation)
-        keys = ops.ScatterNdUpdate()(self.keys, slots, self.rotate(self.by_head(x, self.key), rotation))
-        values = ops.ScatterNdUpdate()(self.values, slots, self.by_head(x, self.value))
-        # The heads that share a key become rows of one product, so the cache is not repeated for each.
-        scores = ops.BatchMatMul(transpose_b=True)(queries.reshape(self.kv_heads, -1, self.head_size), keys)
-        shares = ops.softmax(scores * self.scale + mask)
-        mixed = ops.bmm(shares, values).reshape(self.heads, count, self.head_size)
-        return project(mixed.transpose(1, 0, 2).reshape(count, -1), self.out)
-
-    def by_head(self, x: ms.Tensor, weight: ms.Tensor) -> ms.Tensor:
-        return project(x, weight).reshape(x.shape[0], -1, self.head_size).transpose(1, 0, 2)
-
-    def rotate(self, x: ms.Tensor, rotation: Pair) -> ms.Tensor:
-        cos, sin = rotation
-        first, second = ops.Split(-1, 2)(x)
-        return x * cos + ops.cat((-second, first), -1) * sin
+def constant(array: np.ndarray, dtype: Any) -> ms.Parameter:
+    return ms.Parameter(ms.Tensor(array, dtype), requires_grad=False)
 
 
 class Layer(nn.Cell):
     """It leaves its result and the residual unadded, so that the next norm adds them in the same pass."""
 
-    def __init__(self, config: Config, weights: Weights, prefix: str, context: int, operators: Operators) -> None:
+    def __init__(
+        self, config: Config, weights: Weights, prefix: str, context: int, operators: Operators, dtype: Any
+    ) -> None:
         super().__init__()
-        self.swiglu, self.add_rms_norm, self.eps = operators.swiglu, operators.add_rms_norm, config.eps
-        self.attention_norm = constant(weights[f"{prefix}.input_layernorm.weight"])
-        self.attention = Attention(config, weights, f"{prefix}.self_attn", context)
-        self.mlp_norm = constant(weights[f"{prefix}.post_attention_layernorm.weight"])
-        self.gate, self.up, self.down = (
-            constant(weights[f"{prefix}.mlp.{name}_proj.weight"]) for name in ("gate", "up", "down")
-        )
 
-    def construct(self, x: ms.Tensor, residual: ms.Tensor, rotation: Pair, slots: ms.Tensor, mask: ms.Tensor) -> Pair:
+        def joined(*names: str) -> np.ndarray:
+            return np.concatenate([weights[f"{prefix}.{name}.weight"] for name in names])
+
+        self.linear, self.add_rms_norm, self.glu = operators.linear, operators.add_rms_norm, operators.glu
+        self.attention, self.eps = operators.attention(config, context), config.eps
+        self.attention_norm = constant(joined("input_layernorm"), dtype)
+        self.into_heads = constant(self.attention.arranged(joined(*(f"self_attn.{n}_proj" for n in "qkv"))), dtype)
+        self.out_of_heads = constant(joined("self_attn.o_proj"), dtype)
+        self.mlp_norm = constant(joined("post_attention_layernorm"), dtype)
+        self.gate_and_up = constant(joined("mlp.gate_proj", "mlp.up_proj"), dtype)
+        self.down = constant(joined("mlp.down_proj"), dtype)
+
+    def construct(self, x: ms.Tensor, residual: ms.Tensor, place: tuple[ms.Tensor, ...]) -> Pair:
         x, residual = self.add_rms_norm(x, residual, self.attention_norm, self.eps)
-        x = self.attention(x, rotation, slots, mask)
+        x = self.linear(self.attention(self.linear(x, self.into_heads), *place), self.out_of_heads)
         x, residual = self.add_rms_norm(x, residual, self.mlp_norm, self.eps)
-        return project(self.swiglu(project(x, self.gate), project(x, self.up)), self.down), residual
+        return self.linear(self.glu(self.linear(x, self.gate_and_up)), self.down), residual
 
 
 class Llama(nn.Cell):
-    """Takes tokens and their positions into the cache, and gives the logits that follow the token at `last`."""
+    """Takes tokens at successive positions into the cache, and gives the float32 logits after the token at `last`."""
 
-    def __init__(self, config: Config, weights: Weights, context: int, operators: Operators) -> None:
+    def __init__(self, config: Config, weights: Weights, context: int, operators: Operators, dtype: Any) -> None:
         super().__init__()
-        self.add_rms_norm, self.eps, self.group = operators.add_rms_norm, config.eps, config.heads // config.kv_heads
-        self.embedding = constant(weights["model.embed_tokens.weight"])
+        self.linear, self.add_rms_norm, self.eps = operators.linear, operators.add_rms_norm, config.eps
+        embedding = weights["model.embed_tokens.weight"]
+        self.embedding = constant(embedding, ms.float32)  # on a CPU, MindSpore cannot gather bfloat16
         self.layers = nn.CellList(
-            [Layer(config, weights, f"model.layers.{at}", context, operators) for at in range(config.layers)]
+            [Layer(config, weights, f"model.layers.{at}", context, operators, dtype) for at in range(config.layers)]
         )
-        self.norm = constant(weights["model.norm.weight"])
-        self.head = self.embedding if config.tied_embeddings else constant(weights["lm_head.weight"])
-
-        frequencies = config.rope_theta ** -(np.arange(0, config.head_size, 2) / config.head_size)
-        angles = np.tile(np.outer(np.arange(context), frequencies), 2)
-        self.cos, self.sin = (constant(function(angles).astype(np.float32)) for function in (np.cos, np.sin))
-        self.all_positions = constant(np.arange(context, dtype=np.int32))
-        # For each key head and position, its own index in a cache.
-        self.slots = constant(np.stack(np.indices((config.kv_heads, context), np.int32), -1))
+        self.norm = constant(weights["model.norm.weight"], dtype)
+        self.head = constant(embedding if config.tied_embeddings else weights["lm_head.weight"], dtype)
 
     def construct(self, tokens: ms.Tensor, positions: ms.Tensor, last: ms.Tensor) -> ms.Tensor:
-        rotation = ops.gather(self.cos, positions, 0), ops.gather(self.sin, positions, 0)
-        slots = ops.gather(self.slots, positions, 1)
-        # This also hides padding, and whatever an earlier request left in the cache.
-        is_later = self.all_positions > ops.tile(positions, (self.group,)).reshape(-1, 1)
-        mask = is_later.astype(ms.float32) * -1e30
-
-        x = ops.gather(self.embedding, tokens, 0)
+        dtype = self.norm.dtype
+        place = self.layers[0].attention.locate(positions, dtype)
+        x = ops.gather(self.embedding, tokens, 0).astype(dtype)
         residual = ops.zeros_like(x)
         for layer in self.layers:
-            x, residual = layer(x, residual, rotation, slots, mask)
-        x = self.add_rms_norm(ops.gather(x, last, 0), ops.gather(residual, last, 0), self.norm, self.eps)[0]
-        return project(x, self.head).reshape(-1)
+            x, residual = layer(x, residual, place)
+        x = self.add_rms_norm(x, residual, self.norm, self.eps)[0]
+        x = ops.gather(x.astype(ms.float32), last, 0).astype(dtype)
+        return self.linear(x, self.head).astype(ms.float32).reshape(-1)
 
 
-class Candidates(nn.Cell):
-    """The k likeliest tokens, and their probabilities. k is a tensor, so that one graph serves every k."""
+class Sampler(nn.Cell):
+    """Its settings are tensors, so that one graph serves every request."""
 
     def __init__(self, operators: Operators) -> None:
         super().__init__()
-        self.topk = operators.topk
+        self.sample = operators.sample
 
-    def construct(self, logits: ms.Tensor, k: ms.Tensor) -> Pair:
-        best, tokens = self.topk(logits, k)
-        return tokens, ops.softmax(best)
+    def construct(
+        self, logits: ms.Tensor, uniform: ms.Tensor, k: ms.Tensor, p: ms.Tensor, temperature: ms.Tensor
+    ) -> ms.Tensor:
+        return self.sample(logits, uniform, k, p, temperature)
