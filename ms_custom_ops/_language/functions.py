@@ -33,6 +33,9 @@ def program_of(function: Callable[..., Any]) -> Program:
         if leaf not in terms and not (leaf.is_number and name in parameters.switches):
             raise ValueError(f"{function.__name__} does not use {name}")
     parts, types = parts_of(terms), _input_types(terms, parameters)
+    # What would have the inputs' float type is float32 if no required input can say which that is.
+    floats = {} if any(types[name] == FLOAT for name in types.keys() - parameters.switches) else {FLOAT: "float32"}
+    types = {name: floats.get(each, each) for name, each in types.items()}
     inputs = {name: Tensor(name, types[name], parts[leaves[name]], name in parameters.switches) for name in types}
     lowering = _Lowering(terms, parts, inputs)
     forms = {tuple((lowering.type_of(each), parts[each]) for each in results) for results in traces.values()}
@@ -43,7 +46,9 @@ def program_of(function: Callable[..., Any]) -> Program:
     return Program(
         summary=(inspect.getdoc(function) or f"The numpy function {function.__name__}").splitlines()[0],
         inputs=tuple(inputs.values()),
-        outputs=tuple(Tensor(name, *form) for name, form in zip(names, forms.pop())),
+        outputs=tuple(
+            Tensor(name, floats.get(type_, type_), count) for name, (type_, count) in zip(names, forms.pop())
+        ),
         attributes=parameters.attributes,
         switches=parameters.switches,
         variants=[Variant(key, [lowering.nodes[each] for each in results]) for key, results in traces.items()],

@@ -58,11 +58,11 @@ def _files(name: str, program: Program, forward: Program, golden: str, gradient:
 
 
 def _types(program: Program) -> dict[str, str]:
-    """Some input has to say what T is. If all have their own dtypes, T is one of those, and floats are float32."""
+    """Some input has to say what T is. If all have their own dtypes, T is one of those."""
     required = [each for each in program.inputs if not each.is_optional]
     first = next((each.type for each in required if each.type == FLOAT), required[0].type)
     dtypes = list(_FLOATS) if first == FLOAT else ["int64" if first == INDEX else first]
-    types = {FLOAT: "float32"} | {first: FLOAT}
+    types = {first: FLOAT}
     has_index = first != INDEX and any(each.type == INDEX for each in program.inputs)
     of_outputs = [types.get(each.type, each.type) for each in program.outputs]
     floats = (dtype for each in of_outputs for dtype in (dtypes if each == FLOAT else [each]) if DTYPES[dtype].is_float)
@@ -95,7 +95,9 @@ def _cases(program: Program, forward: Program) -> Iterator[str]:
         shapes = {}
         for at, each in enumerate(program.inputs):
             last = {NO_AXIS: [], ONE: [1]}.get(each.parts, [each.parts * length if has_columns or at in whole else 1])
-            shapes[each.name] = [*(rows if at in whole else fewer_rows), *last]
+            # take_along_axis broadcasts, but only between arrays of one rank.
+            ones = [1] * (len(rows) - len(fewer_rows)) if program.index_parts else []
+            shapes[each.name] = [*(rows if at in whole else [*ones, *fewer_rows]), *last]
         yield f"  - {{shapes: {flow(shapes)}{case_values(program.attributes)}}}\n"
 
 
