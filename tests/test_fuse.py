@@ -209,6 +209,23 @@ def test_an_index_may_count_from_the_end_but_not_lie_outside():
             fused.cross_entropy.numpy(logits, np.int64([0, label]))
 
 
+@pytest.mark.exhaustive
+def test_the_most_buffers_fit_the_smallest_unified_buffer():
+    def crowded(x, w):
+        terms = [np.maximum(x, at) * w for at in range(count)]
+        means = [each.mean(-1, keepdims=True) for each in terms]
+        return sum(each * mean for each, mean in zip(terms, means))
+
+    count = 37
+    operator = mco.fuse(crowded, no_gradient=["x", "w"])
+    for length in (5, 700, 40000):
+        x, w = np.abs(noise((2, length))) * 9, np.abs(noise((length,), seed=1))
+        np.testing.assert_allclose(operator.numpy(x, w, backend="checked"), crowded(x.astype(float), w), rtol=1e-5)
+    count = 38
+    with pytest.raises(ValueError, match="limit of 40 tensors"):
+        mco.fuse(crowded, no_gradient=["x", "w"])
+
+
 @pytest.mark.parametrize("backend", ["cpu", "checked"])
 @pytest.mark.exhaustive
 def test_elementwise_functions_take_any_broadcast(backend):

@@ -1,5 +1,7 @@
 """An operator's folder of version 2 that a user may have stored. Never write tests/stored again: add to it."""
 
+import pickle
+
 import numpy as np
 import pytest
 from support import ROOT
@@ -18,3 +20,12 @@ def test_version_2_still_loads_and_runs(backend):
     assert table.tolist() == [[1, 1], [30, 400], [9, 5]]
     with pytest.raises(ValueError, match=r"positions has shape \(1,\), but must have \[len\(rows\)\]"):
         scatter_rows(table, rows, np.int32([1]), backend=backend)
+
+
+@pytest.mark.parametrize("backend", [pytest.param("checked", marks=pytest.mark.thorough), "pyfunc"])
+def test_fused_operators_still_load_and_run(backend):
+    folder, x = ROOT / "tests/stored/fused", np.float32([[0, 4], [40, 2]])
+    norm, gradient = mco.load(folder / "layer_norm").numpy, mco.load(folder / "layer_norm/layer_norm_grad").numpy
+    assert norm(x, x[1], x[0], eps=0, backend=backend).tolist() == [[-40, 6], [40, 2]]
+    assert gradient(x, x[1], None, x, eps=0, backend=backend)[1].tolist() == [40, 2]
+    assert pickle.loads((folder / "glu.pickle").read_bytes()).numpy(x, backend="pyfunc").tolist() == [[0], [80]]
