@@ -26,8 +26,7 @@ def test_the_blocks_run_in_order(page):
     Path("page.py").write_text("\n".join(script))
     output = run_process(sys.executable, "page.py").stdout
     if page.name == "tutorial.md":
-        assert "kernel.cpp:13: unaligned: Add got src1 at 4 bytes past a multiple of 32" in output
-        assert re.search(r"estimated bound +memory", output)
+        assert "kernel.cpp:27: out of bounds: Matmul takes rows 16..32 of A, which has 17" in output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda each: each.name)
