@@ -71,6 +71,7 @@ void RunBlock(const Operator& op, checks::Device& device, const PerSpace<Buffer*
     if (const Buffer* whole = memories[info.space]) block.memories[info.space] = {whole->data, whole->bytes};
   }
   block.checker = &core;
+  block.stack_top = __builtin_frame_address(0);
   if (const auto crash = checks::CrashCatcher::Run([&] { op.KernelOn(block.core)(arguments); }))
     ReportCrash(device, *crash);
   device.twin_writes.SettleLines(core);
@@ -149,7 +150,10 @@ void Launch(const Operator& op, Call& call) {
   checks::Findings findings(op.waivers, finding_log ? &*finding_log : nullptr);
   const uint64_t budget = kLeastBudget + kBudgetPerByte * total_bytes;
   checks::Device device{soc, op.strict, memory, findings, budget, trace ? &*trace : nullptr, group};
-  if (trace) trace->group = group;
+  if (trace) {
+    trace->group = group;
+    trace->outputs.assign(buffers.begin() + call.inputs.size(), buffers.end());
+  }
   std::vector<PerSpace<Buffer*>> idle_cores;
   size_t used_cores = 0;
   const auto run_block = [&] {
@@ -203,7 +207,7 @@ extern "C" MCO_EXPORT int64_t mco_read_findings(const char** text) {
 }
 
 // Between these two, this thread's launches are recorded (ms_custom_ops/_runtime/trace.py).
-extern "C" MCO_EXPORT void mco_start_trace() { trace.emplace(); }
+extern "C" MCO_EXPORT void mco_start_trace(int wants_writes) { trace.emplace().wants_writes = wants_writes; }
 extern "C" MCO_EXPORT void mco_end_trace() { trace.reset(); }
 
 extern "C" MCO_EXPORT const char* mco_read_trace(const void** events, int64_t* event_count, Group* group,
@@ -212,7 +216,13 @@ extern "C" MCO_EXPORT const char* mco_read_trace(const void** events, int64_t* e
   *event_count = trace->events.size();
   *group = trace->group;
   *peak_bytes = trace->peak_bytes;
-  return trace->sources.c_str();
+  const std::lock_guard lock(*one_at_a_time);
+  return trace->DescribeSources().c_str();
+}
+
+extern "C" MCO_EXPORT int64_t mco_read_writes(const void** writes) {
+  *writes = trace->writes.data();
+  return trace->writes.size();
 }
 
 }  // namespace mco

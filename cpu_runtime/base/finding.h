@@ -7,6 +7,7 @@ namespace mco {
 struct Place {
   const char* file = nullptr;
   int line = 0;
+  unsigned callers = 0;  // the number of the calls that led there, for checks/callers.h
 };
 
 // docs/checks.md has the rules under each.

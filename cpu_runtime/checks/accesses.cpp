@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/pages.h"
+#include "checks/callers.h"
 #include "checks/device.h"
 
 namespace mco::checks {
@@ -40,8 +41,11 @@ std::string EventName(Pipe from, Pipe to) {
 }
 
 std::string Mention(Place place, Place here) {
-  const bool same_file = here.file && std::strcmp(place.file, here.file) == 0;
-  return (same_file ? "line " : std::string(place.file) + ":") + std::to_string(place.line);
+  const auto [own, helper] = Locate(place);
+  const bool same_file = here.file && std::strcmp(own.file, Locate(here).place.file) == 0;
+  const std::string line = (same_file ? "line " : std::string(own.file) + ":") + std::to_string(own.line);
+  return helper.file ? line + " (" + (std::strrchr(helper.file, '/') + 1) + ":" + std::to_string(helper.line) + ")"
+                     : line;
 }
 
 void Device::Warn(const Access& access, const std::string& text) {

@@ -169,7 +169,7 @@ inline void Join(Clock& own, const Clock& other) {
 }
 
 std::string EventName(Pipe from, Pipe to);
-// "line 33", or with its file if that is not the file of `here`.
+// "line 33", or with its file if that is not the file of `here`. In a helper, "line 33 (copies.h:20)".
 std::string Mention(Place place, Place here);
 
 constexpr uint32_t kNotFlushed = UINT32_MAX;

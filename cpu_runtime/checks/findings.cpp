@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "checks/callers.h"
 #include "checks/device.h"
 
 namespace mco::checks {
@@ -12,13 +13,27 @@ bool EndsWithPath(std::string_view file, std::string_view end) {
   return file.substr(file.size() - end.size()) == end && file[file.size() - end.size() - 1] == '/';
 }
 
+bool Names(Place waived, Place place) {
+  return place.file && waived.line == place.line && EndsWithPath(place.file, waived.file);
+}
+
+Finding AtAuthorsLine(Finding finding) {
+  if (const Location location = Locate(finding.place); location.helper.file) {
+    finding.place = location.place;
+    finding.helper = location.helper;
+  }
+  return finding;
+}
+
 }  // namespace
 
 void FindingLog::Add(const Finding& finding, Severity severity, int waiver, bool ends_the_run) {
   const std::string file = finding.place.file ? finding.place.file : "";
-  if (!seen_.insert({file, finding.place.line, finding.kind, severity, ends_the_run}).second) return;
-  for (const std::string& field : {file, finding.WithoutPlace()}) text_ += field + '\0';
-  for (const int field : {finding.place.line, static_cast<int>(severity), waiver, int{ends_the_run}}) {
+  const std::string helper = finding.helper.file ? finding.helper.file : "";
+  const int line = finding.place.line, helper_line = finding.helper.line;
+  if (!seen_.insert({file, line, helper, helper_line, finding.kind, severity, ends_the_run}).second) return;
+  for (const std::string& field : {file, helper, finding.WithoutPlace()}) text_ += field + '\0';
+  for (const int field : {line, helper_line, static_cast<int>(severity), waiver, int{ends_the_run}}) {
     text_ += std::to_string(field) + '\0';
   }
 }
@@ -26,14 +41,13 @@ void FindingLog::Add(const Finding& finding, Severity severity, int waiver, bool
 int Findings::WaiverOf(const Finding& finding) const {
   for (int at = 0; finding.place.file && waivers_[at].place.file; ++at) {
     const auto& [place, kind] = waivers_[at];
-    if (kind == finding.kind && place.line == finding.place.line && EndsWithPath(finding.place.file, place.file)) {
-      return at;
-    }
+    if (kind == finding.kind && (Names(place, finding.place) || Names(place, finding.helper))) return at;
   }
   return -1;
 }
 
-bool Findings::Add(const Finding& finding, Severity severity) {
+bool Findings::Add(const Finding& found, Severity severity) {
+  const Finding finding = AtAuthorsLine(found);
   const int waiver = WaiverOf(finding);
   if (log_ == nullptr && waiver < 0) throw FindingError(finding);
   if (log_ != nullptr) log_->Add(finding, severity, waiver, false);
@@ -43,6 +57,7 @@ bool Findings::Add(const Finding& finding, Severity severity) {
 }
 
 void Findings::End(Finding finding) {
+  finding = AtAuthorsLine(finding);
   const int waiver = WaiverOf(finding);
   if (waiver >= 0) {
     if (!finding.fix.empty()) finding.fix += ". ";

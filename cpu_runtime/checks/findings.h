@@ -19,7 +19,7 @@ class FindingLog {
   const std::string& text() const { return text_; }
 
  private:
-  std::set<std::tuple<std::string, int, Kind, Severity, bool>> seen_;
+  std::set<std::tuple<std::string, int, std::string, int, Kind, Severity, bool>> seen_;
   std::string text_;
 };
 

@@ -14,6 +14,9 @@ namespace mco::checks {
 MCO_EXPORT bool ReportAndGoOn(Place place, Kind kind, const char* fix, const char* format, ...)
     __attribute__((format(printf, 4, 5), cold));
 
+// The same number whenever the same chain of calls is running.
+MCO_EXPORT uint32_t NumberCallers();
+
 // For each pipe, the last of its instructions that is known to have finished.
 using Clock = std::array<uint64_t, kPipeCount>;
 

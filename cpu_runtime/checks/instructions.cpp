@@ -35,6 +35,9 @@ void NoteAccess(Core& core, const Operand& operand, size_t bytes, int repeat, bo
   access.is_atomic = writes && leaves_core && CurrentBlock().atomic != Atomic::kNone;
   access.writes_zeros = has_only_zeros && !access.is_atomic;
   core.Touch(access, operand, bytes);
+  if (core.device.trace && core.device.trace->wants_writes && buffer) {
+    core.device.trace->NoteAccess(access, *buffer, operand.address, bytes, core.local);
+  }
   if (is_local && core.device.trace && buffer->space != Space::kUb && buffer == core.memories[buffer->space]) {
     core.device.trace->NoteUse(buffer->space, static_cast<const uint8_t*>(operand.address) + bytes - buffer->data);
   }

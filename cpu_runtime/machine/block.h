@@ -51,6 +51,7 @@ struct Block {
   // Kept for the layers that know what they are.
   AscendC::TPipe* pipe = nullptr;
   checks::Core* checker = nullptr;
+  const void* stack_top = nullptr;  // above the kernel's frames
   uint8_t* workspace = nullptr;
   bool takes_only_counts = false;  // while a twin lends tensors that may be shorter than a repeat
   // The core's registers.

@@ -14,6 +14,7 @@ struct Finding {
   Place place;
   Kind kind;
   std::string text, fix;  // the text ends with the block that was running
+  Place helper = {};      // the line of ours that `place` called, if the fault is there
 
   // "kind: text. Fix."
   std::string WithoutPlace() const;

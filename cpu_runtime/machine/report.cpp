@@ -14,6 +14,10 @@ std::string Prefix(Place place) {
   return place.file ? std::string(place.file) + ":" + std::to_string(place.line) + ": " : "";
 }
 
+std::string Beneath(Place helper) {
+  return helper.file ? "\n  in our helper " + std::string(helper.file) + ":" + std::to_string(helper.line) : "";
+}
+
 }  // namespace
 
 std::string Finding::WithoutPlace() const {
@@ -21,7 +25,8 @@ std::string Finding::WithoutPlace() const {
 }
 
 FindingError::FindingError(const Finding& finding)
-    : Error(Fault::kKernel, Prefix(finding.place) + finding.WithoutPlace(), finding.place.file != nullptr),
+    : Error(Fault::kKernel, Prefix(finding.place) + finding.WithoutPlace() + Beneath(finding.helper),
+            finding.place.file != nullptr),
       finding(finding) {}
 
 std::string CoreName(Group group, uint32_t number) {

@@ -94,14 +94,19 @@ def _print(title: str, report: dict[str, Any]) -> None:
     print(title, *report["notes"], sep="\n")
     print_table(rows)
     print("\ncostliest lines, by estimated cycles" if report["estimated_us"] else "\nmost frequent lines")
-    print_table(
-        [
-            (
-                f"{line['estimated_share']:4.0%}" if "estimated_share" in line else "",
-                line["instruction"],
-                f"{line['calls']:,} calls",
-                f"{line['file']}:{line['line']}",
-            )
-            for line in report["lines"]
-        ]
-    )
+    print_table([row for line in report["lines"] for row in _line_rows(line)])
+
+
+def _line_rows(line: dict[str, Any]) -> list[tuple[str, ...]]:
+    """The author's line, and beneath it those of our helpers. One that leads to several instructions names none."""
+    rows = []
+    for each in (line, *line["helpers"]):
+        share = f"{each['estimated_share']:4.0%}" if "estimated_share" in each else ""
+        figures = (each["instruction"], f"{each['calls']:,} calls")
+        if each is line:
+            name = "several" if "," in figures[0] and line["helpers"] else figures[0]
+            rows.append((share, name, figures[1], f"{each['file']}:{each['line']}"))
+        else:
+            place = f"  in our {'/'.join(Path(each['file']).parts[-2:])}:{each['line']}"
+            rows.append(("", f"  {share.strip()} {figures[0]}", figures[1], place))
+    return rows

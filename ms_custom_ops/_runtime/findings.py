@@ -11,7 +11,7 @@ from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._spec.waivers import Waiver
 
 _SEVERITIES = ("error", "warning")  # by mco::checks::Severity
-_FIELD_COUNT = 6
+_FIELD_COUNT = 8
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,13 @@ class Finding:
     severity: str  # error, warning or waived
     waiver: Waiver | None  # one that ends the run is an error all the same
     ends_the_run: bool
+    helper_file: str = ""  # where the line above has called one of ours, and the fault is in there
+    helper_line: int = 0
 
     @property
-    def key(self) -> tuple[str, int, str, str]:
+    def key(self) -> tuple[str, int, str, int, str, str]:
         """Findings are distinct if this is."""
-        return self.file, self.line, self.kind, self.severity
+        return self.file, self.line, self.helper_file, self.helper_line, self.kind, self.severity
 
     def __str__(self) -> str:
         words = [f"{self.file}:{self.line}"] if self.file else []
@@ -57,8 +59,9 @@ def going_on(operator: Implementation, dtype: str, found: list[Finding] | None =
 
 
 def _finding(fields: Sequence[bytes], waivers: Sequence[Waiver]) -> Finding:
-    kind, _, text = fields[1].decode(errors="replace").partition(": ")
-    line, severity, place, ends_the_run = map(int, fields[2:])
+    file, helper_file, words = (each.decode(errors="replace") for each in fields[:3])
+    kind, _, text = words.partition(": ")
+    line, helper_line, severity, place, ends_the_run = map(int, fields[3:])
     waiver = waivers[place] if place >= 0 else None
     outcome = "waived" if waiver and not ends_the_run else _SEVERITIES[severity]
-    return Finding(fields[0].decode(errors="replace"), line, kind, text, outcome, waiver, bool(ends_the_run))
+    return Finding(file, line, kind, text, outcome, waiver, bool(ends_the_run), helper_file, helper_line)

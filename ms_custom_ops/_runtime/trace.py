@@ -32,6 +32,12 @@ _EVENT = np.dtype(
         ("waits_for", np.int32, len(PIPES)),
     ]
 )
+_WRITE = np.dtype(
+    [
+        *((name, np.int64) for name in ("begin", "end", "serial")),
+        *((name, np.int32) for name in ("output", "core", "source", "maker")),
+    ]
+)
 
 
 class Group(NamedTuple):
@@ -50,8 +56,10 @@ class Group(NamedTuple):
 
 class Source(NamedTuple):
     instruction: str
-    line: int
+    line: int  # the author's
     file: str
+    helper_line: int  # where that line has called one of ours
+    helper_file: str
 
 
 @dataclass(frozen=True)
@@ -61,26 +69,33 @@ class Trace:
     group: Group
     peak_bytes: dict[str, int]  # by memory
     results: list[np.ndarray]
+    writes: np.ndarray  # to the outputs, in bytes and in their order, if they were asked for
 
     @property
     def is_cut_short(self) -> bool:
         return len(self.events) == MOST_EVENTS
 
 
-def record(implementation: Implementation, arguments: Sequence[Any], dtype: str) -> Trace:
+def record(implementation: Implementation, arguments: Sequence[Any], dtype: str, with_writes: bool = False) -> Trace:
     runtime = implementation.library(dtype, "checked").symbols
     runtime.mco_read_trace.restype = ctypes.c_char_p
+    runtime.mco_read_writes.restype = ctypes.c_int64
     address, count = ctypes.c_void_p(), ctypes.c_int64()
     group, peaks = (ctypes.c_uint32 * 2)(), (ctypes.c_size_t * len(_SPACES))()
-    runtime.mco_start_trace()
+    runtime.mco_start_trace(int(with_writes))
     try:
         with going_on(implementation, dtype):  # so that what is a warning for check does not stop it
             results = array_function(implementation.key)(arguments, None, "checked")
         lines = os.fsdecode(runtime.mco_read_trace(*map(ctypes.byref, (address, count, group, peaks)))).split("\n")
         events = np.empty(count.value, _EVENT)
         ctypes.memmove(events.ctypes.data, address, events.nbytes)
+        writes = np.empty(runtime.mco_read_writes(ctypes.byref(address)), _WRITE)
+        ctypes.memmove(writes.ctypes.data, address, writes.nbytes)
     finally:
         runtime.mco_end_trace()
-    sources = [Source(name, int(line), file) for name, line, file in zip(lines[::3], lines[1::3], lines[2::3])]
+    sources = [
+        Source(name, int(line), file, int(helper_line), helper_file)
+        for name, line, file, helper_line, helper_file in zip(*(lines[at::5] for at in range(5)))
+    ]
     arrays = list(results) if isinstance(results, tuple) else [results]
-    return Trace(events, sources, Group(*group), dict(zip(_SPACES, peaks)), arrays)
+    return Trace(events, sources, Group(*group), dict(zip(_SPACES, peaks)), arrays, writes)

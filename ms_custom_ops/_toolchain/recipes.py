@@ -39,7 +39,9 @@ COMPILE_FLAGS = (
     "-ffunction-sections",  # so that a launcher, which calls ACL, is dropped
     "-D_GLIBCXX_USE_CXX11_ABI=0",  # MindSpore's strings
 )
-BACKEND_FLAGS = {"cpu": ("-O2",), "checked": ("-O1", "-g", KEEP_ENDLESS_LOOPS, "-DMCO_CHECKED")}
+# A finding in a helper is traced to the author's line through these frames, and with an addr2line of any age.
+_FRAME_FLAGS = ("-fno-omit-frame-pointer", "-fno-optimize-sibling-calls")
+BACKEND_FLAGS = {"cpu": ("-O2",), "checked": ("-O1", "-gdwarf-4", *_FRAME_FLAGS, KEEP_ENDLESS_LOOPS, "-DMCO_CHECKED")}
 _HOST_FLAGS = ("-O1", "-g1", KEEP_ENDLESS_LOOPS)
 _PROJECT_HOST_FLAGS = ("-O0", "-g1")  # much code, which runs for microseconds
 # MindSpore closes a library with its graph, while the pool's threads are in it. And a kernel named hypot is not libm's.
@@ -137,7 +139,7 @@ def _runtime_recipe(backend: str, user_flags: tuple[str, ...]) -> Recipe:
     checks = _sources_in("checks") if backend == "checked" else []
     own = (paths.RUNTIME / f"backends/{backend}.cpp", *checks)
     # The checks run as fast at -O1, and compile in two thirds of the time.
-    own_flags = (*COMPILE_FLAGS, "-O1", *user_flags) if checks else flags
+    own_flags = (*COMPILE_FLAGS, "-O1", *_FRAME_FLAGS, *user_flags) if checks else flags
     units = (Unit(own, _RUNTIME_FOLDERS, own_flags), Unit(common, _RUNTIME_FOLDERS, flags, is_shared=True))
     return Recipe(f"the {backend} runtime", f"libmco_runtime-{backend}", units, (*LINK_FLAGS, *user_flags))
 

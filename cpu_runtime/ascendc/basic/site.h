@@ -22,8 +22,8 @@ using checks::Origin;
 
 class Site {
  public:
-  static constexpr Site Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return Site({file, line});
+  static Site Here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return Site({file, line, checks::NumberCallers()});
   }
   constexpr operator Place() const { return place_; }
 

@@ -30,7 +30,7 @@ from ms_custom_ops._tools.profile.schedule import Schedule, schedule
 from ms_custom_ops._tools.verify.forms import flat_for
 from ms_custom_ops._tools.verify.inputs import case_arguments
 
-_LINES_SHOWN = 8
+_LINES_SHOWN, _HELPERS_SHOWN = 8, 4
 _BUSY_ENOUGH = 0.9  # of the time, for a pipe to be called the bound
 
 
@@ -125,13 +125,29 @@ def _spared_bytes(flat: Spec, trace: Trace) -> int:
 
 
 def _costliest_lines(trace: Trace, timed: Schedule | None) -> list[dict[str, Any]]:
-    """By their share of all pipes' cycles, or without a schedule by how often they ran."""
+    """The author's, by their share of all pipes' cycles, or without a schedule by how often they ran.
+
+    One that calls our helpers has the costliest lines of those as `helpers`.
+    """
     calls = np.bincount(trace.events["source"], minlength=len(trace.sources))
     cost = np.bincount(trace.events["source"], timed.cycles, len(trace.sources)) if timed else calls
-    totals: dict[Any, np.ndarray] = defaultdict(lambda: np.zeros(2))
-    for source, *figures in zip(trace.sources, cost, calls):
-        totals[source] += figures
-    return [
-        {**source._asdict(), "calls": int(count), **({"estimated_share": spent / max(cost.sum(), 1)} if timed else {})}
-        for source, (spent, count) in sorted(totals.items(), key=lambda item: -item[1][0])[:_LINES_SHOWN]
-    ]
+
+    def ranked(places: dict[tuple[str, int], list[int]]) -> list[tuple[dict[str, Any], list[int]]]:
+        entries = []
+        for (file, line), own in sorted(places.items(), key=lambda item: -cost[item[1]].sum()):
+            names = dict.fromkeys(trace.sources[at].instruction for at in sorted(own, key=lambda at: -cost[at]))
+            entry = {"instruction": ", ".join(names), "line": line, "file": file, "calls": int(calls[own].sum())}
+            entries.append((entry | ({"estimated_share": cost[own].sum() / max(cost.sum(), 1)} if timed else {}), own))
+        return entries
+
+    lines = defaultdict(list)
+    for at, source in enumerate(trace.sources):
+        lines[source.file, source.line].append(at)
+    report = []
+    for entry, own in ranked(lines)[:_LINES_SHOWN]:
+        helpers = defaultdict(list)
+        for at in own:
+            if trace.sources[at].helper_file:
+                helpers[trace.sources[at].helper_file, trace.sources[at].helper_line].append(at)
+        report.append({**entry, "helpers": [each for each, _ in ranked(helpers)[:_HELPERS_SHOWN]]})
+    return report

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ms_custom_ops._runtime.trace import CUBE, FIX, MTE1, MTE2, MTE3, PIPES, SCALAR, VECTOR, Group, Trace
+from ms_custom_ops._runtime.trace import CUBE, FIX, MTE1, MTE2, MTE3, PIPES, SCALAR, VECTOR, Group, Source, Trace
 from ms_custom_ops._tools.profile.schedule import Schedule
 
 _PLOTTED_COPIES, _PLOTTED_PRODUCTS = 8, 2
@@ -31,7 +31,7 @@ def write_trace(file: Path, trace: Trace, timed: Schedule) -> None:
             events.append(
                 {"ph": "M", "name": "thread_name", "pid": core + 1, "tid": _track(core, pipe), "args": {"name": name}}
             )
-    places = [{"line": f"{Path(source.file).name}:{source.line}"} for source in trace.sources]
+    places = list(map(_place, trace.sources))
     # Whole nanoseconds, so that rounding never makes two slices overlap.
     starts, ends = (np.round(each * 1000 / timed.rates.clock) for each in (timed.start, timed.start + timed.cycles))
     columns = (timed.core, trace.events["pipe"], trace.events["source"], starts / 1000, (ends - starts) / 1000)
@@ -77,6 +77,11 @@ def write_plot(file: Path, trace: Trace, timed: Schedule, title: str) -> None:
         )
         figure.suptitle(title, wrap=True)
         figure.savefig(file, metadata={"Date": None} if file.suffix == ".svg" else None)
+
+
+def _place(source: Source) -> dict[str, str]:
+    helper = {"helper": f"{Path(source.helper_file).name}:{source.helper_line}"} if source.helper_file else {}
+    return {"line": f"{Path(source.file).name}:{source.line}", **helper}
 
 
 def _core_name(group: Group, core: int) -> str:

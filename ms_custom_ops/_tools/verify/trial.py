@@ -39,7 +39,7 @@ class Fault:
     findings: Sequence[Finding] = ()
 
     @property
-    def errors(self) -> set[tuple[str, int, str, str]]:
+    def errors(self) -> set[tuple[object, ...]]:
         return {each.key for each in self.findings if each.severity == "error"}
 
     @property
