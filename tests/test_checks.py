@@ -32,11 +32,11 @@ def test_planted_fault(title, monkeypatch):
     if "310P" in title:
         monkeypatch.setenv("MS_CUSTOM_OPS_SOC", "ascend310p")
     header = title.partition("found in ")[2]
-    place = rf".*/{header}:\d+" if header else f"{re.escape(str(KERNEL))}:{number}"
+    place, beneath = f"{re.escape(str(KERNEL))}:{number}", rf".*\n  in our helper .*/{header}:\d+$" if header else ""
     if kind == "warning":
         expectation = pytest.warns(RuntimeWarning, match=f"^{place}: warning: ")
     else:
-        expectation = pytest.raises(mco.KernelError, match=rf"^{place}: {kind}: .*\[block \d\]")
+        expectation = pytest.raises(mco.KernelError, match=rf"^{place}: {kind}: .*\[block \d\]{beneath}")
     with expectation:
         run_case(title, bad=True)
     run_case(title, bad=False)

@@ -623,7 +623,7 @@ struct Bench {
         break;
       }
       case __LINE__: {  // tile that is not finished, found in tile_writer.h
-        Abs(Started(64), a, 64);  // <- unwritten
+        writer.Init(pipe, 256), Abs(writer.Start(w, 64), a, 64);  // <- unwritten
         if (!bad) writer.Finish();
         break;
       }
