@@ -82,7 +82,7 @@ def test_a_crash_in_host_code_is_a_finding(tmp_path):
 
 def test_undocumented_behaviour_is_a_warning(tmp_path):
     operator = mco.load(write_operator(tmp_path / "ordered", "sort"))
-    with pytest.warns(RuntimeWarning, match=r"topk.*:\d+ \(records\.h:\d+\): warning: Sort got NaN"):
+    with pytest.warns(RuntimeWarning, match=r"kernel\.cpp:\d+ \(records\.h:\d+\): warning: Sort got NaN"):
         operator.numpy(np.array([1, np.nan], np.float32), backend="checked")
 
 
