@@ -199,8 +199,8 @@ def test_the_bound_of_rounding_holds_numpys_float32_and_is_tight(golden):
 
 
 def test_a_step_that_cannot_be_followed_is_named():
-    with pytest.raises(ValueError, match=r"computed_in, which cannot follow np\.sin"):
-        np.sin(Rounded(np.ones(3)))
+    with pytest.raises(ValueError, match=r"computed_in, which cannot follow np\.arctan"):
+        np.arctan(Rounded(np.ones(3)))
 
 
 @pytest.mark.thorough
