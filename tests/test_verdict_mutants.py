@@ -57,6 +57,8 @@ def plant(root):
 def compile_quickly(monkeypatch, folders):
     """In one build, which precompiles the runtime's header, and with no debugging information."""
     monkeypatch.setitem(recipes.BACKEND_FLAGS, "checked", (*recipes.BACKEND_FLAGS["checked"], "-g0"))
+    monkeypatch.setattr(checking, "explain", lambda *_: None)
+    monkeypatch.setattr(checking.Trial, "widened", lambda self, fault, given: fault)
     monkeypatch.setattr(recipes, "_HOST_FLAGS", ("-O0",))
     specs = map(read_spec, folders)
     build([recipes.operator_recipe(each, each.dtypes[0], "checked", isa.chosen()) for each in specs], Cache())

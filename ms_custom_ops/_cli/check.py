@@ -11,7 +11,9 @@ from ms_custom_ops._cli.bare import add_launch_arguments, read_operator
 from ms_custom_ops._cli.cases import add_case_arguments, read_case
 from ms_custom_ops._cli.common import CountingProgress, add_source_arguments, builtins_for, print_json
 from ms_custom_ops._spec.socs import choose_rules
+from ms_custom_ops._tools.profile.timeline import require_plotting
 from ms_custom_ops._tools.verify.checking import Scope, judge
+from ms_custom_ops._tools.verify.exhibits import Exhibit, most_telling
 from ms_custom_ops._tools.verify.inputs import VALUES
 from ms_custom_ops._tools.verify.verdict import Row, Verdict
 
@@ -32,12 +34,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="instead of checked and cpu",
     )
     parser.add_argument("--strict", action="store_true", default=None, help="without the compiler's automatic waits")
+    parser.add_argument("--dump", type=Path, metavar="FILE", help="save the failing case's arrays, for numpy.load")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="draw where the errors lie, as .svg or .png")
     parser.epilog = "With --shape it runs that one case. Otherwise it runs those in op.yaml, and derives more."
 
 
 def run(arguments: argparse.Namespace) -> int:
     if "ascend" in arguments.backend and set(arguments.backend) != {"ascend"}:
         raise ValueError("--backend ascend goes alone")
+    if arguments.plot:
+        require_plotting()
+        if arguments.plot.suffix.lower() not in (".svg", ".png", ".pdf"):
+            raise ValueError(f"--plot is {arguments.plot}, and has to end in .svg, .png or .pdf")
+    for file in filter(None, (arguments.dump, arguments.plot)):  # before the check takes its time
+        if file.is_dir() or not file.parent.is_dir():
+            reason = "it is a folder" if file.is_dir() else f"there is no folder {file.parent}"
+            raise ValueError(f"{file} cannot be written: {reason}")
+    exhibits: list[Exhibit] = []
     backends = sorted(set(arguments.backend))  # checked before cpu, since it survives what that may not
     specs = [
         read_operator(each, arguments) for each in arguments.operators or builtins_for(choose_rules(arguments.soc))
@@ -49,8 +62,12 @@ def run(arguments: argparse.Namespace) -> int:
     rules = [choose_rules(arguments.soc, arguments.strict, spec) for spec in specs]
     verdict = Verdict(", ".join(dict.fromkeys(each.soc for each in rules)), rules[0].strict, backends == ["ascend"])
     for spec, own_rules, case in zip(specs, rules, [read_case(spec, arguments) for spec in specs]):
-        scope = Scope(own_rules, arguments.dtype, [case] if case else [], arguments.values, backends)
+        scope = Scope(own_rules, arguments.dtype, [case] if case else [], arguments.values, backends, exhibits)
         judge(spec, scope, verdict, CountingProgress(), _show_progress)
+    if arguments.dump:
+        verdict.notes.append(most_telling(exhibits).dump(arguments.dump))
+    if arguments.plot:
+        verdict.notes.append(most_telling(exhibits).plot(arguments.plot))
     if arguments.json:
         for row in verdict.rows:  # JSON has no infinity
             row.worst_ulp = {backend: min(ulp, sys.float_info.max) for backend, ulp in row.worst_ulp.items()}

@@ -73,7 +73,7 @@ class Trace:
 
     @property
     def is_cut_short(self) -> bool:
-        return len(self.events) == MOST_EVENTS
+        return max(len(self.events), len(self.writes)) >= MOST_EVENTS
 
 
 def record(implementation: Implementation, arguments: Sequence[Any], dtype: str, with_writes: bool = False) -> Trace:

@@ -35,7 +35,9 @@ class Accuracy:
     wrong_count: int = 0
     unbounded_count: int = 0  # of the elements that may be anything
     masked_count: int = 0  # which `count` does not include
+    worst_index: tuple[int, ...] | None = None  # if it is out of tolerance
     _worst: str = ""
+    _shares: list[np.ndarray] | None = None  # of each element, if they are to be kept
 
     @property
     def failure(self) -> str | None:
@@ -58,9 +60,12 @@ class Accuracy:
             with np.errstate(all="ignore"):
                 errors = _errors(flat[block], Expected(parts[0], parts[1], parts[2], expected.saturates), tolerance)
                 shares = self._tally(errors, tolerance, False if flat_mask is None else flat_mask[block])
+            if self._shares is not None:
+                self._shares.append(shares)
             at = int(shares.argmax())
             if shares[at] > max(self.share_of_bound, 1):
                 place = np.add(np.unravel_index(start + at, actual.shape), origin).astype(int).tolist()
+                self.worst_index = tuple(place)
                 self._worst = f"is {widen_bfloat16(flat[block])[at]!s} at {place}, but the golden has {parts[0][at]!s}"
                 self._worst += _described(errors, at, tolerance)
             self.share_of_bound = max(self.share_of_bound, float(shares[at]))
@@ -88,6 +93,13 @@ def measure(
     actual: np.ndarray, exact: np.ndarray, tolerance: Tolerance, magnitude: np.ndarray | None = None
 ) -> Accuracy:
     return Accuracy().add(actual, Expected(exact, magnitude), tolerance)
+
+
+def shares_of_bound(actual: np.ndarray, expected: Expected, tolerance: Tolerance) -> np.ndarray:
+    """Each element's error. Over 1 fails."""
+    blocks = [np.zeros(0)]
+    Accuracy(_shares=blocks).add(actual, expected, tolerance)
+    return np.concatenate(blocks).reshape(actual.shape)
 
 
 class _Errors(NamedTuple):

@@ -26,11 +26,13 @@ from ms_custom_ops._toolchain.builder import Progress, build
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.recipes import operator_recipe
 from ms_custom_ops._tools.verify import omissions
+from ms_custom_ops._tools.verify.exhibits import Exhibit
+from ms_custom_ops._tools.verify.explanation import Explanation, explain
 from ms_custom_ops._tools.verify.findings import distinct
 from ms_custom_ops._tools.verify.first_cases import needs_no_cases
 from ms_custom_ops._tools.verify.gradients import check_gradient
-from ms_custom_ops._tools.verify.repeating import shape_options, value_options
-from ms_custom_ops._tools.verify.shapes import require_within_limit
+from ms_custom_ops._tools.verify.repeating import case_text, shape_options, value_options
+from ms_custom_ops._tools.verify.shapes import element_count, require_within_limit
 from ms_custom_ops._tools.verify.trial import Fault, Record, Trial
 from ms_custom_ops._tools.verify.verdict import Failure, Row, Verdict
 
@@ -44,6 +46,7 @@ class Scope:
     cases: Sequence[Case] = ()  # run as they are, with none generated from them
     values: Sequence[str] = ()
     backends: Sequence[str] = ()
+    exhibits: list[Exhibit] | None = None  # gets one for each row
 
 
 def check(
@@ -148,6 +151,14 @@ def _add_row(operator: Implementation, dtype: str, scope: Scope, verdict: Verdic
     )
     row.findings = distinct([*record.findings, *(fault.findings if fault else ())])
     verdict.rows.append(row)
+    widest = fault and trial.widened(fault, cases)
+    explanation = explain(spec, trial, fault, widest) if fault and widest else None
+    if scope.exhibits is not None:
+        usual = Fault(scope.backends[0], "", max(cases, key=element_count), scope.values[0])
+        small, wide = fault or usual, widest or usual
+        scope.exhibits.append(
+            Exhibit(spec, dtype, trial, small.case, wide.case, wide.values, wide.backend, bool(fault))
+        )
     if record.worst_excused and not fault:
         verdict.notes.append(
             f"{spec.name} in {dtype}: errors of up to {record.worst_excused:.3g} pass by the absolute bound alone."
@@ -157,7 +168,7 @@ def _add_row(operator: Implementation, dtype: str, scope: Scope, verdict: Verdic
     elif not fault:
         varied = [] if scope.cases else trial.maker.varied(cases)
         fault = _check_gradient(operator, [*cases, *varied], scope, row, verdict)
-    row.failure = _failure(spec, dtype, scope.rules, fault) if fault else None
+    row.failure = _failure(spec, dtype, scope.rules, fault, explanation) if fault else None
     return record
 
 
@@ -228,7 +239,7 @@ def _dtypes(spec: Spec, wanted: Sequence[str], rules: Rules, verdict: Verdict) -
     return kept
 
 
-def _failure(spec: Spec, dtype: str, rules: Rules, fault: Fault) -> Failure:
+def _failure(spec: Spec, dtype: str, rules: Rules, fault: Fault, explanation: Explanation | None) -> Failure:
     shapes, values = shape_options(spec, fault.case), value_options(fault.case)
     words = [
         "ms-custom-ops",
@@ -247,8 +258,9 @@ def _failure(spec: Spec, dtype: str, rules: Rules, fault: Fault) -> Failure:
     words += [word for value in values for word in ("--attr", value)]
     words += ["--values", fault.values, "--backend", fault.backend]
     words += ["--soc", rules.soc] * (rules.soc != default_soc(spec.socs)) + ["--strict"] * rules.strict
-    case = ", ".join([f"shape {' '.join(shapes)}", *values, f"{fault.values} values"])
-    return Failure(fault.backend, fault.message, case, shlex.join(words))
+    return Failure(
+        fault.backend, fault.message, case_text(spec, fault.case, fault.values), shlex.join(words), explanation
+    )
 
 
 check.__module__ = "ms_custom_ops"

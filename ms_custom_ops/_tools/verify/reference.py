@@ -10,7 +10,7 @@ import numpy as np
 
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._spec import Case
-from ms_custom_ops._tools.verify.accuracy import Accuracy, Expected
+from ms_custom_ops._tools.verify.accuracy import Accuracy, Expected, shares_of_bound
 from ms_custom_ops._tools.verify.inputs import case_arguments, raw_arguments
 from ms_custom_ops._tools.verify.pieces import Cut
 from ms_custom_ops._tools.verify.rounding import Rounded, value_and_slack
@@ -28,7 +28,7 @@ class Reference:
             self._arguments = [cut.repeated(each) if at in cut.places else each for at, each in enumerate(first)]
         else:
             self._arguments = list((raw_arguments if cut else case_arguments)(operator, case, dtype, values))
-        self._attributes = self._arguments[count:]
+        self.attributes = self._arguments[count:]
         if cut and not cut.repeats:
             self._arguments[:count] = self._prepared_in_place(self._arguments[:count], cut)
         self.inputs = self._arguments[:count]
@@ -56,6 +56,20 @@ class Reference:
                     accuracy.add(part, expected, spec.tolerance(output, self._dtype), origin)
         return accuracies
 
+    def in_full(self, results: Sequence[np.ndarray]) -> tuple[list[np.ndarray], list[np.ndarray | None]]:
+        """The golden's results, and for those given each element's share of its bound, if the shapes agree."""
+        spec, axis = self._operator.spec, self._cut.axis if self._cut else 0
+        goldens: list[list[np.ndarray]] = [[] for _ in spec.outputs]
+        shares: list[list[np.ndarray | None]] = [[] for _ in results]
+        for index, expectations in self._expectations():
+            for pieces, expected in zip(goldens, expectations):
+                pieces.append(np.asarray(expected.exact))
+            for output, result, expected, of_output in zip(spec.outputs, results, expectations, shares):
+                part, tolerance = result[index] if index else result, spec.tolerance(output, self._dtype)
+                fits = part.shape == expected.exact.shape
+                of_output.append(shares_of_bound(part, expected, tolerance) if fits else None)
+        return [_joined(each, axis) for each in goldens], [_joined(each, axis) for each in shares]
+
     def _repeats(self, result: np.ndarray) -> bool:
         """Whether it is its first piece over and over, as it has to be if the inputs are."""
         cut = self._cut
@@ -65,7 +79,7 @@ class Reference:
 
     def _prepared_in_place(self, inputs: list[Any], cut: Cut) -> list[Any]:
         for index in cut.indices():
-            prepared = self._operator.golden.prepared(cut.piece(inputs, index), self._attributes)
+            prepared = self._operator.golden.prepared(cut.piece(inputs, index), self.attributes)
             for at, each in enumerate(prepared):
                 if at in cut.places:
                     inputs[at][index] = each
@@ -82,9 +96,9 @@ class Reference:
     def _expected(self, inputs: Sequence[Any]) -> list[Expected]:
         golden = self._operator.golden
         if self._operator.spec.computed_in:
-            results = golden.followed(inputs, self._attributes, lambda each: Rounded(each, 0.0, self._saturates))
+            results = golden.followed(inputs, self.attributes, lambda each: Rounded(each, 0.0, self._saturates))
             return [Expected(value, None, slack, self._saturates) for value, slack in map(value_and_slack, results)]
-        exact, magnitudes = golden.results(inputs, self._attributes), golden.magnitudes(inputs, self._attributes)
+        exact, magnitudes = golden.results(inputs, self.attributes), golden.magnitudes(inputs, self.attributes)
         return [
             Expected(
                 np.asarray(each),
@@ -94,6 +108,12 @@ class Reference:
             )
             for at, (output, each) in enumerate(zip(self._operator.spec.outputs, exact))
         ]
+
+
+def _joined(pieces: Sequence[Any], axis: int) -> Any:
+    if any(each is None for each in pieces):
+        return None
+    return np.concatenate(pieces, axis) if len(pieces) > 1 else pieces[0]
 
 
 def _has_same_bits(a: np.ndarray, b: np.ndarray) -> bool:

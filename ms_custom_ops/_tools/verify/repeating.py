@@ -25,6 +25,10 @@ def value_options(case: Case) -> list[str]:
     return [f"{name}={_value_text(value)}" for name, value in case.values.items()]
 
 
+def case_text(spec: Spec, case: Case, values: str) -> str:
+    return ", ".join([f"shape {' '.join(shape_options(spec, case))}", *value_options(case), f"{values} values"])
+
+
 def _shape_text(shape: Shape) -> str:
     return "x".join(map(str, shape)) or "scalar"
 

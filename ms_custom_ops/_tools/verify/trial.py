@@ -15,6 +15,7 @@ from ms_custom_ops._base.errors import KernelError
 from ms_custom_ops._runtime.arrays import array_function
 from ms_custom_ops._runtime.findings import Finding, going_on
 from ms_custom_ops._runtime.implementation import Implementation
+from ms_custom_ops._runtime.trace import record as traced
 from ms_custom_ops._spec import Case
 from ms_custom_ops._tools.verify import forms, shapes
 from ms_custom_ops._tools.verify.accuracy import Accuracy
@@ -22,10 +23,12 @@ from ms_custom_ops._tools.verify.cases import CaseMaker
 from ms_custom_ops._tools.verify.findings import distinct
 from ms_custom_ops._tools.verify.forms import flat_for
 from ms_custom_ops._tools.verify.inputs import case_arguments
+from ms_custom_ops._tools.verify.outcome import Outcome
 from ms_custom_ops._tools.verify.pieces import Cutter
 from ms_custom_ops._tools.verify.reference import Reference
 
 _MOST_SHRINKING_RUNS = 300  # a count and not a time, so that a verdict is the same on every machine
+_MOST_WIDENED = 1 << 22  # elements
 _BLOCK_BYTES = 32
 _ENDLESS = "is still running"  # in a finding that takes seconds to repeat
 
@@ -37,6 +40,7 @@ class Fault:
     case: Case
     values: str
     findings: Sequence[Finding] = ()
+    worst: tuple[int, tuple[int, ...]] | None = None  # of a wrong result: the output's place, and the element's index
 
     @property
     def errors(self) -> set[tuple[object, ...]]:
@@ -84,6 +88,7 @@ class Trial:
         self._cutter, self._saturates = Cutter(operator, dtype), saturates
         self.maker = CaseMaker(operator, dtype, backends[0])
         self.record, self._goes_on = Record(), goes_on
+        self._unshrunk: Fault | None = None
 
     def runs(self, case: Case) -> bool:
         """Whether tiling takes it, as well as shape inference."""
@@ -109,6 +114,34 @@ class Trial:
                 if fault := self._try_each(case, values[:1] if is_large else values, is_derived=True):
                     return self._shrunk(fault)
         return None
+
+    def widened(self, fault: Fault, given: Sequence[Case]) -> Fault:
+        """A wrong result in the largest case that has it too, of those given and the one that it was shrunk from."""
+        if fault.worst is None:
+            return fault
+        cases = [each for each in given if shapes.element_count(each) <= _MOST_WIDENED]
+        cases += [self._unshrunk.case] if self._unshrunk else []
+        for case in sorted(cases, key=shapes.element_count, reverse=True):
+            if shapes.element_count(case) <= shapes.element_count(fault.case):
+                break
+            with contextlib.suppress(_Refused):
+                wider = self._try(case, fault.values, self._backends, Record(), is_derived=True)
+                if wider and wider.worst and wider.worst[0] == fault.worst[0]:
+                    return wider
+        return fault
+
+    def outcome(self, case: Case, values: str, backend: str) -> Outcome:
+        flat = flat_for(self._operator, case)
+        reference = Reference(flat, case, self._dtype, values, self._cutter.cut(case), self._saturates)
+        arguments, results, trace = list(map(_padded_copy, reference.fresh_arguments())), [], None
+        with contextlib.suppress(KernelError):  # which the verdict has
+            trace = traced(flat, arguments, self._dtype, with_writes=True) if backend == "checked" else None
+            results = trace.results if trace else list(_call(flat, arguments, backend))
+        goldens, shares = reference.in_full(results) if flat.spec.golden else ([], [])
+        is_whole = trace and not trace.is_cut_short
+        return Outcome(
+            flat, reference.inputs, reference.attributes, results, goldens, shares, trace if is_whole else None
+        )
 
     def _try_each(self, case: Case, values: Sequence[str], is_derived: bool = False) -> Fault | None:
         for kind in values:
@@ -142,10 +175,11 @@ class Trial:
                 if before != after:
                     return Fault(backend, f"the kernel changed its input {parameter.name}", case, values)
         for backend, accuracies in zip(backends, reference.compare(runs) if spec.golden else ()):
-            for output, accuracy in zip(spec.outputs, accuracies):
+            for at, (output, accuracy) in enumerate(zip(spec.outputs, accuracies)):
                 record.add(backend, accuracy)
                 if accuracy.failure:
-                    return Fault(backend, f"{output.name} {accuracy.failure}", case, values)
+                    worst = None if accuracy.worst_index is None else (at, accuracy.worst_index)
+                    return Fault(backend, f"{output.name} {accuracy.failure}", case, values, worst=worst)
         return None
 
     def _logging(self, backend: str, found: list[Finding]) -> contextlib.AbstractContextManager[None]:
@@ -155,7 +189,7 @@ class Trial:
 
     def _shrunk(self, fault: Fault) -> Fault:
         """To a case that still has all of its errors."""
-        runs, is_smaller = 0, True
+        self._unshrunk, runs, is_smaller = fault, 0, True
         while is_smaller and runs < _MOST_SHRINKING_RUNS and not fault.is_endless:
             is_smaller = False
             cases = itertools.chain(forms.smaller(self._spec, fault.case), shapes.smaller(self._spec, fault.case))

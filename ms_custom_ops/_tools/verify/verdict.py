@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ms_custom_ops._base.backends import is_card_simulated
 from ms_custom_ops._base.tables import table_text
 from ms_custom_ops._runtime.findings import Finding
+from ms_custom_ops._tools.verify.explanation import Explanation
 from ms_custom_ops._tools.verify.findings import listing
 
 
@@ -16,6 +17,7 @@ class Failure:
     message: str
     case: str  # the smallest that was found to fail
     command: str  # repeats it
+    explanation: Explanation | None = None  # of a wrong result
 
 
 @dataclass
@@ -61,6 +63,7 @@ class Verdict:
                 lines += ["", f"{row.operator} in {row.dtype} fails on {failure.backend}:"]
                 if not any(each.severity == "error" for each in row.findings):
                     lines.append(f"  {failure.message}")
+                lines += failure.explanation.lines() if failure.explanation else []
                 lines += listing(row.findings)
                 lines += [f"  smallest failing case: {failure.case}", f"  to repeat it: {failure.command}"]
         shown = {each.key for row in self.rows if row.failure for each in row.findings}
