@@ -29,6 +29,7 @@ test-oldest:
 benchmark: $(VENV)/.has-benchmark
 	$(BIN)/python -m benchmarks.rivals
 	$(BIN)/python -m benchmarks.built_ins
+	$(BIN)/python -m benchmarks.sampling
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .

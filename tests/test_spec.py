@@ -83,6 +83,8 @@ def test_an_exponent_without_a_point(file):
         ("name: add", "name: a; rm -r x", "must be a letter and then"),
         ("type: AddCustom", 'type: "A\\"B"', "must be a letter and then"),
         ("{a: T, b: T}", "{a: T, A: T}", "used twice"),
+        ("b: T}", "b: {type: T, stand_in: true}}", "must be optional"),
+        ("b: T}", "b: {type: T, optional: true, number: {}}}", "its type must be float32 or int32"),
         ("[float32,", "[float64,", "'float64', which is not one of"),
         ("{a: dy,", "{a: __import__('os').getcwd(),", "is not supported"),
         ("[3, 65]", "[3, -65]", "whole numbers"),
