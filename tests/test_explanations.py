@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -206,7 +205,8 @@ def test_without_addr2line_a_finding_names_the_helper(check):
 
 
 @pytest.mark.thorough
-@pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang")
+@pytest.mark.exhaustive
 def test_clang_leads_to_the_same_line():
+    """The flag gives it libraries of its own."""
     done = run_cli("check", *options("kNoWait"), "--backend=checked", CXX="clang++ -DWITH_CLANG", status=1)
     assert f"kernel.cpp:{line_of('CopyOut(')}: race: " in done.stdout
