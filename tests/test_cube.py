@@ -11,6 +11,7 @@ import pytest
 from support import ROOT, run_cli
 
 import ms_custom_ops as mco
+from ms_custom_ops._toolchain.launches import without_launches
 
 FOLDER = ROOT / "tests/operators/cube"
 TYPES = {"half": np.float16, "bfloat16": ml_dtypes.bfloat16, "float": np.float32, "int8": np.int8, "int4": np.int8}
@@ -121,6 +122,57 @@ def test_the_matmul_api_with_its_own_tiling(way, backend):
         settings = (WAYS.index(way), turn_a, turn_b, has_bias, cores, base)
         c = PRODUCTS.numpy(*factors, bias.astype(np.float32), *settings, backend=backend)
         np.testing.assert_array_equal(c, a @ b + bias * has_bias, f"{m} x {n} x {k}, {settings}")
+
+
+FORMS = ("NZ", "from the UB", "HF32", "one scale", "scales on the cube core")
+A, B = whole_numbers(40, 96), whole_numbers(96, 64)
+
+
+def in_strips(matrix, width):
+    """The NZ format, whose rows are whole fractals."""
+    return np.ascontiguousarray(np.hsplit(np.pad(matrix, ((0, -len(matrix) % 16), (0, 0))), matrix.shape[1] // width))
+
+
+def product_in_form(form, backend, a, b, c, scales=(0,)):
+    scales = np.array(scales, np.float32).view(np.uint32).astype(np.uint64)
+    mco.launch(FOLDER / "forms.cpp", "forms", a, b, scales, c, FORMS.index(form), blocks=1, backend=backend)
+    return c
+
+
+def test_matmul_in_the_nz_format(backend):
+    a, b = (in_strips(each, 16).astype(ml_dtypes.bfloat16) for each in (A, B))
+    c = product_in_form("NZ", backend, a, b, np.zeros((4, 48, 16), np.float32))
+    np.testing.assert_array_equal(c, in_strips(A @ B, 16))
+
+
+def test_matmul_takes_a_local_tensor_and_not_the_vector_cores_atomic_mode(backend):
+    c = product_in_form("from the UB", backend, np.float16(A), np.float16(B), np.ones((40, 64), np.float32))
+    np.testing.assert_array_equal(c, 2 * A @ B)
+
+
+def test_hf32_drops_the_low_bits_of_the_factors(backend):
+    a, b = np.float32(A * (1 + 2**-14)), np.float32(B * (1 - 2**-15))
+    np.testing.assert_array_equal(product_in_form("HF32", backend, a, b, np.zeros((40, 64), np.float32)), A @ B)
+
+
+def test_matmul_scales_integers(backend):
+    c = product_in_form(
+        "one scale", backend, np.int8(A), np.int8(in_strips(B, 32)), np.zeros((40, 64), np.int8), [0.375]
+    )
+    np.testing.assert_array_equal(c, np.clip(np.rint(A @ B * 0.375), -128, 127))
+    scales, c = np.arange(1, 65) / 64, np.zeros((40, 64), np.float16)
+    product_in_form("scales on the cube core", backend, np.int8(A), np.int8(in_strips(B.T, 32)), c, scales)
+    np.testing.assert_array_equal(c, np.float16(A @ B * scales))
+
+
+@pytest.mark.thorough
+def test_a_program_launches_a_mixed_kernel():
+    assert run_cli("run", FOLDER / "mixed.asc").stdout == f"{16 * 3 * 3 + 1} {16 * 3 * 3 + 2}\n"
+
+
+def test_a_kernel_may_define_its_qualifier_as_the_devices_compiler_does(tmp_path):
+    (file := tmp_path / "kernel.cpp").write_text('#define __aicore__ [aicore]\n#include "kernel_operator.h"\n')
+    assert without_launches(file).endswith(b'\n#define __aicore__\n#include "kernel_operator.h"\n')
 
 
 def test_tiling_refuses_a_base_block_that_does_not_fit():

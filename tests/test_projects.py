@@ -11,6 +11,7 @@ from support import ROOT, VECTOR_OPERATORS, assert_golden, cases_of, edit, noise
 import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
 from ms_custom_ops._runtime.implementation import builtin
+from ms_custom_ops._runtime.op_def import _tiling_source
 from ms_custom_ops._spec.values import carrier_shape
 
 PROJECT = ROOT / "tests/operators/project"
@@ -24,6 +25,12 @@ def test_a_project_as_it_is(backend):
     np.testing.assert_array_equal(x, noise((4, 64)))
     with pytest.raises(TypeError, match="shift has dtype int64, but must be int32, with x in float16"):
         operator.numpy(x.astype(np.float16), np.int64([3]), shifts=True)
+
+
+def test_a_kernel_may_bring_its_own_copy_of_the_tiling_struct():
+    derived, registers = "#include <stdint.h>\nstruct Plan {\nint length;\n};\n", b"REGISTER_TILING_DEFAULT(Plan);"
+    assert _tiling_source(derived, registers) == derived
+    assert _tiling_source(derived, b"struct alignas(8) Plan { int length; };" + registers) == "#include <stdint.h>\n"
 
 
 @pytest.mark.thorough

@@ -22,3 +22,8 @@
 #include "cann/graph.h"
 #include "cann/op_def.h"
 #include "cann/secure_c.h"
+#include "compute/elements.h"
+
+namespace AscendC {
+using half = mco::Half;  // for its size
+}

@@ -22,12 +22,31 @@ struct TilingDeclarations {
 
 }  // namespace mco
 
-#define BEGIN_TILING_DATA_DEF(Name)                                                          \
-  struct Name {                                                                              \
-    inline static const bool mco_begin = mco::TilingDeclarations::Add("struct " #Name " {"); \
-    size_t GetDataSize() const { return (sizeof(*this) + 7) / 8 * 8; }                       \
-    void SaveToBuffer(void* buffer, size_t capacity) const {                                 \
-      if (sizeof(*this) <= capacity) std::memcpy(buffer, this, sizeof(*this));               \
+namespace optiling {
+
+// In CANN it is the base of all tiling data. Here that has to keep the kernel's bytes, and so converts to this view.
+struct TilingDef {
+  const void* data;
+  size_t bytes;
+
+  size_t GetDataSize() const { return (bytes + 7) / 8 * 8; }
+  void SaveToBuffer(void* buffer, size_t capacity) const {
+    if (bytes <= capacity) std::memcpy(buffer, data, bytes);
+  }
+};
+
+}  // namespace optiling
+
+#define BEGIN_TILING_DATA_DEF(Name)                                                                 \
+  struct Name {                                                                                     \
+    inline static const bool mco_begin = mco::TilingDeclarations::Add("struct " #Name " {");        \
+    operator ::optiling::TilingDef&() const {                                                       \
+      static thread_local ::optiling::TilingDef view;                                               \
+      return view = {this, sizeof(*this)};                                                          \
+    }                                                                                               \
+    size_t GetDataSize() const { return ::optiling::TilingDef{this, sizeof(*this)}.GetDataSize(); } \
+    void SaveToBuffer(void* buffer, size_t capacity) const {                                        \
+      ::optiling::TilingDef{this, sizeof(*this)}.SaveToBuffer(buffer, capacity);                    \
     }
 
 #define TILING_DATA_FIELD_DEF(Type, name)                                                        \

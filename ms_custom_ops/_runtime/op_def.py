@@ -7,6 +7,7 @@ import ctypes
 import itertools
 import json
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from ms_custom_ops._spec.socs import default_soc
 from ms_custom_ops._spec.source_options import SourceOptions
 from ms_custom_ops._toolchain.builder import build
 from ms_custom_ops._toolchain.cache import Cache
+from ms_custom_ops._toolchain.cube import device_code
 from ms_custom_ops._toolchain.recipes import definition_recipe
 
 # A project states none. These are about the vendor's own criteria: 1e-4 of a result near 1, or 1e-3 for 16 bits.
@@ -94,11 +96,18 @@ def read_op_def(folder: Path, type_: str, lengths: Mapping[str, str], options: S
         gradient=None,
         tolerances=UNSTATED_TOLERANCES,
         cases=(),
-        tiling_source=definition["tiling_source"],
+        tiling_source=_tiling_source(definition["tiling_source"], device_code(kernel, options.include_dirs)),
         socs=tuple(config["soc"] for config in definition["configs"]),
         stated_entry=identifier(entry, "opInterface.value"),
         options=options,
     )
+
+
+def _tiling_source(derived: str, kernel_code: bytes) -> str:
+    """Without the structs that are derived from the host's macros, if the kernel registers its own copy of them."""
+    names = "|".join(re.findall(r"^struct (\w+)", derived, re.MULTILINE))
+    has_copy = re.search(rf"\bstruct\s+(alignas\(\d+\)\s*)?({names})\s*{{".encode(), kernel_code)
+    return derived.partition("struct ")[0] if has_copy and b"REGISTER_TILING_DEFAULT" in kernel_code else derived
 
 
 def _definition(folder: Path, type_: str, options: SourceOptions) -> tuple[dict[str, Any], tuple[Path, ...]]:

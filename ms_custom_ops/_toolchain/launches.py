@@ -1,4 +1,4 @@
-"""Rewrites kernel<<<...>>>(arguments), which only the device's compiler reads. Every line keeps its number."""
+"""Rewrites what only the device's compiler reads, above all kernel<<<...>>>(arguments). Every line keeps its number."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from pathlib import Path
 from ms_custom_ops._toolchain.sources import blanked, text_of
 
 _LAUNCH = re.compile(rb"<<<([^;]*?)>>>(?!>)", re.DOTALL)
+_OWN_QUALIFIER = re.compile(rb"(#[ \t]*define[ \t]+__aicore__)[ \t]+\[aicore\]")
 # Read backwards from the template arguments: a name, perhaps qualified or pasted together in a macro.
 _NAME_BACKWARDS = re.compile(rb"[\s\\]*\w+(\s*(::|##)\s*(?!nruter\b|esle\b)\w+)*(::)?")
 
 
 def without_launches(file: Path) -> bytes | None:
-    """Its text with each launch made harmless, for a launcher that is never called. None if it has none."""
-    text = text_of(file)
-    if b"<<<" not in text:
+    """Its text with each launch made harmless, for a launcher that is never called. None if nothing changes."""
+    text, qualifiers = _OWN_QUALIFIER.subn(rb"\1", text_of(file))
+    if b"<<<" not in text and not qualifiers:
         return None
     for launch in _launches(blanked(text)):
         text = text[: launch.start()] + b", McoLaunch" + re.sub(rb"[^\\\r\n]", b"", launch[0]) + text[launch.end() :]

@@ -33,6 +33,7 @@ void WriteGmByPassDCache(T* address, T value, MCO_SITE) {
 template <typename T>
 void DataCachePreload(const GlobalTensor<uint64_t>&, T) {}
 inline void ICachePreLoad(int64_t) {}
+#define PRELOAD(length) AscendC::ICachePreLoad(length)
 inline int64_t GetICachePreloadStatus() { return 0; }
 
 }  // namespace AscendC

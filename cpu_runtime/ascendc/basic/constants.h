@@ -17,7 +17,7 @@ constexpr uint32_t TOTAL_L0A_SIZE = mco::kArchitecture.memory_bytes.l0_a,
                    TOTAL_L0B_SIZE = mco::kArchitecture.memory_bytes.l0_b;
 
 constexpr uint8_t MAX_REPEAT_TIMES = 255;
-constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLOCK_SIZE = 256, DEFAULT_C0_SIZE = 32, BLOCK_CUBE = 16;
+constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLOCK_SIZE = 256, DEFAULT_C0_SIZE = 32;
 constexpr uint8_t DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8;
 constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4, ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
 constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1, DEFAULT_DATA_COPY_STRIDE = 0;

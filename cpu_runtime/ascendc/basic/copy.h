@@ -66,6 +66,17 @@ enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 
 
 // Nothing in it applies to the cores that run here.
 struct DataCopyEnhancedParams {
+  DataCopyEnhancedParams() = default;
+  DataCopyEnhancedParams(BlockMode mode, DeqScale scale = DeqScale::DEQ_NONE, uint64_t factor = 0,
+                         uint8_t store_mode = 0, bool relu = false, pad_t pad_mode = PAD_NONE, uint64_t padding = 0)
+      : blockMode(mode),
+        deqScale(scale),
+        deqValue(factor),
+        sidStoreMode(store_mode),
+        isRelu(relu),
+        padMode(pad_mode),
+        padValue(padding) {}
+
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   DeqScale deqScale = DeqScale::DEQ_NONE;
   uint64_t deqValue = 0;

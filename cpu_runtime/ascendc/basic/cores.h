@@ -137,6 +137,13 @@ void CrossCoreWaitFlag(uint16_t flag, MCO_SITE) {
   mco::WaitForCrossCoreFlag(site, flag);
 }
 
+// Their older forms, between a block's cube core and its vector cores.
+template <pipe_t kPipe>
+void NotifyEvent(uint16_t flag, MCO_SITE) {
+  CrossCoreSetFlag<2, kPipe>(flag, site);
+}
+inline void WaitEvent(uint16_t flag, MCO_SITE) { CrossCoreWaitFlag(flag, site); }
+
 // Where the device keeps those flags.
 inline void SetSyncBaseAddr(uint64_t) {}
 

@@ -37,6 +37,7 @@
 using half = mco::Half;
 using bfloat16_t = mco::Bfloat;
 using float32_t = float;
+#define __bf16 bfloat16_t  // newer compilers have a type of their own by this name
 
 namespace mco {
 
@@ -83,6 +84,8 @@ constexpr bool kIsCubeCore = kCoreKind == CoreKind::kCube;
 
 // In a namespace, so that an entry may have one of these names.
 namespace mco::builtins {
+
+using float16_t = half;
 
 inline int64_t get_block_idx() { return CurrentBlock().index; }
 inline int64_t get_block_num() { return CurrentBlock().count; }

@@ -249,6 +249,13 @@ struct AscendCUtils {
   static constexpr int32_t GetC0Count(int32_t element_bytes) { return DEFAULT_C0_SIZE / element_bytes; }
   static void ResetMask() { AscendC::ResetMask(); }
 
+  // 0 makes floats saturate, and 1 lets them become infinite.
+  static void SetOverflow(uint64_t mode, MCO_SITE) {
+    constexpr int kOwnMode = !mco::kCapabilities.saturates;
+    if (mode == kOwnMode) return;
+    mco::Report(site, mco::Kind::kUnsupported, "", "SetOverflow runs here only with this SoC's default, %d", kOwnMode);
+  }
+
   template <typename T, bool kSetMask = true, typename... Words>
   static void SetMask(Words... words) {
     if (kSetMask) SetVectorMask<T>(words...);

@@ -53,6 +53,14 @@ size_t StripWidth(Type result, const AscendC::FixpipeParamsV220& params, size_t 
   return result.bits == 8 && is_in_pair ? 2 * kFractalRows : kFractalRows;
 }
 
+// Those that SetFixPipeConfig has named, if any.
+Tensor ConfiguredScales(Site site) {
+  const Block& block = CurrentBlock();
+  if (block.cube.scales == nullptr) return {};
+  const uint32_t address = block.cube.scales - block.memories[Space::kFixpipeBuffer].data;
+  return Untyped("the scales", AscendC::LocalTensor<uint64_t>(AscendC::TPosition::C2PIPE2GM, address, 0, site));
+}
+
 void ExpectLimits(const Step& step, const AscendC::FixpipeParamsV220& params, bool as_rows) {
   step.Expect("nSize", params.nSize, 0, 4095);
   step.Expect("dstStride", params.dstStride, 1, UINT32_MAX);
@@ -68,8 +76,10 @@ void ExpectLimits(const Step& step, const AscendC::FixpipeParamsV220& params, bo
 
 }  // namespace
 
-void Fixpipe(Use use, const Tensor& dst, const Tensor& src, const Tensor& scales,
+void Fixpipe(Use use, const Tensor& dst, const Tensor& given_src, const Tensor& given_scales,
              const AscendC::FixpipeParamsV220& params, bool as_rows) {
+  const Tensor src = PlaceSums(use, given_src);
+  const Tensor scales = given_scales.name ? given_scales : ConfiguredScales(use.site);
   if (!src.IsIn(Space::kL0C) || (!dst.is_global && dst.space != Space::kL1)) {
     RefuseRoute(use, dst, src, "It goes from CO1 to global memory or L1. A vector core reads it from global memory");
   }
@@ -142,12 +152,7 @@ void CopySums(Site site, const Tensor& dst, const Tensor& src, const AscendC::Da
                                   params.quantPre, registers.scale.bits, registers.batch.bits,
                                   registers.batch.bits >> 16, registers.batch.bits >> 32, params.unitFlag);
   move.isChannelSplit = params.channelSplit;
-  Tensor scales;
-  if (registers.scales != nullptr) {
-    const uint32_t address = registers.scales - CurrentBlock().memories[Space::kFixpipeBuffer].data;
-    scales = Untyped("the scales", AscendC::LocalTensor<uint64_t>(AscendC::TPosition::C2PIPE2GM, address, 0, site));
-  }
-  Fixpipe({"DataCopy", site}, dst, src, scales, move, params.nz2ndEn);
+  Fixpipe({"DataCopy", site}, dst, src, {}, move, params.nz2ndEn);
 }
 
 }  // namespace mco::cube

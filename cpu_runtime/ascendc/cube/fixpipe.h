@@ -69,9 +69,28 @@ struct DataCopyCO12DstParams {
   uint8_t sid = 0, unitFlag = 0;
 };
 
+// An older form, which no page describes. Libraries mention it, so it compiles, but Fixpipe refuses it.
+template <typename T>
+struct FixpipeParams {
+  FixpipeParams(uint16_t = 0, uint16_t = 0, uint16_t = 0, uint32_t = 0) {}
+
+  struct {
+    bool nz2ndEn;
+    uint16_t ndNum, srcNdStride, dstNdStride, originalNSize;
+  } nz2ndParams = {};
+  struct {
+    QuantMode_t quantPre;
+    uint64_t deqScalar = 0;
+  } quantParams = {};
+};
+
 }  // namespace AscendC
 
 namespace mco::cube {
+
+[[noreturn]] inline void RefuseOlderFixpipe(Site site) {
+  Report(site, Kind::kUnsupported, "Use FixpipeParamsV220", "Fixpipe with FixpipeParams does not run here");
+}
 
 MCO_EXPORT void Fixpipe(Use use, const Tensor& dst, const Tensor& src, const Tensor& scales,
                         const AscendC::FixpipeParamsV220& params, bool as_rows);
@@ -81,26 +100,44 @@ MCO_EXPORT void CopySums(Site site, const Tensor& dst, const Tensor& src, const 
 
 namespace AscendC {
 
-#define MCO_MOVES_OUT(Target)                                                                                       \
-  template <typename T, typename U, const FixpipeConfig& kConfig = CFG_ROW_MAJOR>                                   \
-  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params, MCO_SITE) {        \
-    MCO_ON_CUBE("Fixpipe", Fixpipe({"Fixpipe", site}, Untyped("dst", dst), Untyped("src", src), {}, params,         \
-                                   kConfig.format == CO2Layout::ROW_MAJOR));                                        \
-  }                                                                                                                 \
-  template <typename T, typename U, const FixpipeConfig& kConfig = CFG_ROW_MAJOR, typename S = uint64_t>            \
-  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& scales,                       \
-               const FixpipeParamsV220& params, MCO_SITE) {                                                         \
-    MCO_ON_CUBE("Fixpipe", Fixpipe({"Fixpipe", site}, Untyped("dst", dst), Untyped("src", src),                     \
-                                   Untyped("the scales", scales), params, kConfig.format == CO2Layout::ROW_MAJOR)); \
-  }                                                                                                                 \
-  template <typename T, typename U>                                                                                 \
-  void DataCopy(const Target<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params, MCO_SITE) {   \
-    MCO_ON_CUBE("DataCopy from L0C", CopySums(site, Untyped("dst", dst), Untyped("src", src), params));             \
+#define MCO_MOVES_OUT(Target)                                                                                          \
+  template <typename T, typename U, mco::cube::Constant<FixpipeConfig> kConfig = CFG_ROW_MAJOR>                        \
+  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params, MCO_SITE) {           \
+    MCO_ON_CUBE("Fixpipe", Fixpipe({"Fixpipe", site}, Untyped("dst", dst), Untyped("src", src), {}, params,            \
+                                   kConfig.format == CO2Layout::ROW_MAJOR));                                           \
+  }                                                                                                                    \
+  template <typename T, typename U, mco::cube::Constant<FixpipeConfig> kConfig = CFG_ROW_MAJOR, typename S = uint64_t> \
+  void Fixpipe(const Target<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& scales,                          \
+               const FixpipeParamsV220& params, MCO_SITE) {                                                            \
+    MCO_ON_CUBE("Fixpipe", Fixpipe({"Fixpipe", site}, Untyped("dst", dst), Untyped("src", src),                        \
+                                   Untyped("the scales", scales), params, kConfig.format == CO2Layout::ROW_MAJOR));    \
+  }                                                                                                                    \
+  template <typename T, typename U>                                                                                    \
+  void DataCopy(const Target<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params, MCO_SITE) {      \
+    MCO_ON_CUBE("DataCopy from L0C", CopySums(site, Untyped("dst", dst), Untyped("src", src), params));                \
   }
 
 MCO_MOVES_OUT(GlobalTensor)
 MCO_MOVES_OUT(LocalTensor)
 #undef MCO_MOVES_OUT
+
+template <typename Target, typename U>
+void Fixpipe(const Target&, const LocalTensor<U>&, const FixpipeParams<U>&, MCO_SITE) {
+  mco::cube::RefuseOlderFixpipe(site);
+}
+
+template <typename Target, typename U>
+void Fixpipe(const Target&, const LocalTensor<U>&, const LocalTensor<uint64_t>&, const FixpipeParams<U>&, MCO_SITE) {
+  mco::cube::RefuseOlderFixpipe(site);
+}
+
+// How older SoCs move sums to the Unified Buffer.
+template <typename T, typename U, typename = std::enable_if_t<!std::is_same_v<T, U>>>
+void DataCopy(const LocalTensor<T>&, const LocalTensor<U>&, const DataCopyParams&, const DataCopyEnhancedParams&,
+              MCO_SITE) {
+  mco::Report(site, mco::Kind::kUnsupported, "Use Fixpipe, and go through global memory",
+              "DataCopy does not make %s of %s on this SoC", mco::kTypeName<T>, mco::kTypeName<U>);
+}
 
 inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t src_stride, uint16_t dst_stride) {
   mco::CurrentBlock().cube.batch = {matrices | uint64_t{src_stride} << 16 | uint64_t{dst_stride} << 32, true};

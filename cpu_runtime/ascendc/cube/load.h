@@ -50,6 +50,15 @@ struct LoadData2dTransposeParams {
 
 namespace mco::cube {
 
+// A struct as a template's argument. g++ 12 crashes on a reference to a constant that is local to a template.
+#if __cpp_nontype_template_args >= 201911
+template <typename Config>
+using Constant = Config;
+#else
+template <typename Config>
+using Constant = const Config&;
+#endif
+
 // A part of the matrix that has a row for each place of a filter on an image, and a column for each of its taps.
 struct Window {
   uint8_t padList[4] = {};  // left, right, top, bottom
@@ -159,7 +168,7 @@ void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadD
   MCO_ON_CUBE("LoadData", Load(site, Untyped("dst", dst), Untyped("src", src), params));
 }
 
-template <typename T, const IsResetLoad3dConfig& kSets = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = T>
+template <typename T, mco::cube::Constant<IsResetLoad3dConfig> kSets = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params, MCO_SITE) {
   if (kSets.isSetFMatrix) SetFmatrix(params.l1H, params.l1W, params.padList);
   if (kSets.isSetPadding) SetLoadDataPaddingValue(params.padValue);

@@ -69,9 +69,10 @@ Tensor StartOf(Site site, const Tensor& c, const Tensor& bias, const AscendC::Mm
 
 }  // namespace
 
-void Mmad(Site site, const Tensor& c, const Tensor& a, const Tensor& b, const Tensor& bias,
+void Mmad(Site site, const Tensor& given_c, const Tensor& a, const Tensor& b, const Tensor& bias,
           const AscendC::MmadParams& params) {
   const Use use{"Mmad", site};
+  const Tensor c = PlaceSums(use, given_c);
   RequireIn(site, a, Space::kL0A, "A2");
   RequireIn(site, b, Space::kL0B, "B2");
   RequireIn(site, c, Space::kL0C, "CO1");

@@ -132,6 +132,16 @@ void Convert(const Conversion& conversion, uint8_t* target, const uint8_t* sums,
 
 }  // namespace
 
+Tensor PlaceSums(Use use, const Tensor& sums) {
+  const auto address = reinterpret_cast<uintptr_t>(sums.data);
+  if (address >= CurrentBlock().memories[Space::kL0C].bytes) return sums;
+  MCO_CHECK(ReportAndGoOn(use.site, Kind::kUninitialised, "Give it one at TPosition::CO1",
+                          "%s got as %s a LocalTensor that was never given a buffer", use.name, sums.name));
+  Tensor placed = Untyped(sums.name, AscendC::LocalTensor<uint32_t>(AscendC::TPosition::CO1, address, 0, use.site));
+  placed.type = sums.type;
+  return placed;
+}
+
 void RequireProductTypes(Use use, Type a, Type b, Type sum) {
   if (a.number == b.number && a.number <= Number::kInt8 &&
       sum.number == (IsInteger(a) ? Number::kInt32 : Number::kFloat))

@@ -26,6 +26,9 @@ struct Precision {
   bool is_hf32 = false, ties_away = false;
 };
 
+// A LocalTensor that was never given a buffer has the address 0 on a device, and public kernels keep sums in one.
+Tensor PlaceSums(Use use, const Tensor& sums);
+
 void RequireProductTypes(Use use, Type a, Type b, Type sum);
 void AddProducts(const Sums& sums, Type type, Lines a, Lines b, Extent extent, Precision precision, bool accumulates);
 

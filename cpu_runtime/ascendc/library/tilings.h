@@ -4,6 +4,10 @@
 
 #include <cstdint>
 
+namespace AscendC {
+constexpr int32_t BLOCK_CUBE = 16;  // the rows of a fractal, for both sides
+}
+
 // clang-format off
 // Each list calls U(name) for a uint32_t, and F(type, name) for another field.
 #define MCO_BATCH_NORM_FIELDS(U, F) \
@@ -58,7 +62,8 @@
 #define MCO_PAD_FIELDS(U, F) \
   U(srcHeight) U(srcWidth) U(srcOriWidth)
 #define MCO_TRANSPOSE_FIELDS(U, F) \
-  U(batches) U(heads) U(rows) U(columns)
+  U(batches) U(heads) U(rows) U(columns) /* Kernels set these, but nothing here reads them: */ \
+  U(param0) U(param1) U(param2) U(param3) U(param4) U(param5)
 #define MCO_CUBE_FIELDS(I) \
   I(usedCoreNum) I(M) I(N) I(Ka) I(Kb) I(singleCoreM) I(singleCoreN) I(singleCoreK) I(baseM) I(baseN) I(baseK) \
   I(depthA1) I(depthB1) I(stepM) I(stepN) I(isBias) I(transLength) I(iterateOrder) I(shareMode) I(shareL1Size) \

@@ -50,7 +50,8 @@ void Load(const LocalTensor<T>& l0, bool is_right, GM_ADDR address, uint16_t lin
     window.l1W = window.mExtension = height;
     window.channelSize = window.kExtension = AlignUp(columns, kC0<T>);
     window.enTranspose = !along_k;
-    return LoadData(l0, l1, window);
+    static constexpr IsResetLoad3dConfig kSetsBoth = {true, true};
+    return LoadData<T, kSetsBoth>(l0, l1, window);
   }
   if (along_k && is_right) return LoadData(l0, l1, LoadData2DParams(0, line_fractals * k_fractals, 1, 0, 0, false, 0));
   for (uint16_t at = 0; along_k && at < line_fractals; ++at) {
@@ -91,7 +92,12 @@ void MoveOut(const LocalTensor<Sum>& sums, const Addresses& addresses, const Pla
   PipeBarrier<PIPE_ALL>();
   if (!plan.as_nz) return Fixpipe(At<Result>(addresses.c), sums, scales, params);
   params.dstStride = plan.m * (sizeof(Result) == 4 ? 2 : 1);
-  Fixpipe<Result, Sum, CFG_NZ>(At<Result>(addresses.c), sums, scales, params);
+  // The other way to give the scales.
+  const LocalTensor<uint64_t> loaded_scales(TPosition::C2PIPE2GM, 0, plan.n);
+  DataCopy(loaded_scales, scales, DataCopyParams(1, Ceil(plan.n, 16), 0, 0));
+  SetFixPipeConfig(loaded_scales);
+  PipeBarrier<PIPE_FIX>();
+  Fixpipe<Result, Sum, CFG_NZ>(At<Result>(addresses.c), sums, params);
 }
 
 template <typename T, typename Sum>

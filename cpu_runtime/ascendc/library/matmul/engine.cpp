@@ -157,9 +157,15 @@ std::vector<uint64_t> ScalesOfTile(Site site, const MatmulState& state) {
 // While it lasts, results are combined with global memory as the output asks.
 class Atomics {
  public:
-  Atomics(const Output& output, Number number) : atomic_(CurrentBlock().atomic), combine_(CurrentBlock().combine) {
+  Atomics(Site site, const Output& output, Number number)
+      : atomic_(CurrentBlock().atomic), combine_(CurrentBlock().combine) {
     constexpr Atomic kModes[] = {Atomic::kNone, Atomic::kAdd, Atomic::kMax, Atomic::kMin};
-    if (output.atomic == 0 || output.atomic >= std::size(kModes)) return;
+    if (output.atomic >= std::size(kModes)) {
+      Report(site, Kind::kLimit, "1 adds, 2 keeps the larger and 3 the smaller", "Matmul got %d as enAtomic",
+             output.atomic);
+    }
+    // A vector core's own SetAtomicAdd does not reach the cube core that serves it.
+    if (output.atomic == 0 && !IsServed()) return;
     CurrentBlock().atomic = kModes[output.atomic];
     CurrentBlock().combine = number == Number::kHalf     ? CombineAtomically<Half>
                              : number == Number::kBfloat ? CombineAtomically<Bfloat>
@@ -221,7 +227,7 @@ Pieces PutTile(Site site, MatmulState& state, const Output& output, size_t offse
   }
   Pieces pieces = PlaceOfTile(state, output, StripWidthOf(state));
   pieces.offset += offset;
-  const Atomics atomics(output, state.kind.c.type.number);
+  const Atomics atomics(site, output, state.kind.c.type.number);
   IssueResult(site, state, output.tensor, pieces);
   if (output.tensor.is_global) StoreTile(site, state, output, pieces);
   state.has_tile = false;

@@ -36,6 +36,7 @@ class MCO_EXPORT MatmulEngine {
   MatmulEngine() = default;
   ~MatmulEngine();
   MatmulEngine(const MatmulEngine&) = delete;
+  MatmulEngine& operator=(const MatmulEngine&) = delete;
 
   void Init(Site site, const MatmulKind& kind, const TCubeTiling& tiling);
   // -1 keeps a size.

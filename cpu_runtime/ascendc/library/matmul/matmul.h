@@ -5,6 +5,11 @@
 #include "ascendc/basic/pipe.h"
 #include "ascendc/library/matmul/engine.h"
 
+// g++ would warn of each class with a Matmul whose MatmulConfig is a constant of the kernel's own.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
+
 namespace mco::library {
 
 constexpr const MatmulConfig& ConfigOf(const MatmulConfig& config) { return config; }
@@ -38,9 +43,23 @@ inline TCubeTiling MergedTiling(const MatmulApiStaticTiling& fixed, const TCubeT
 template <typename Matrix>
 constexpr cube::MatrixKind kKindOf = {cube::kType<typename Matrix::T>, Matrix::format, Matrix::isTrans};
 
+// Kernels often have their own function of the same name. It wins over one whose arguments need this conversion.
+struct AnyCount {
+  constexpr AnyCount(uint32_t count) : value(count) {}
+  uint32_t value;
+};
+
 }  // namespace mco::library
 
 namespace AscendC {
+
+// CANN's header for Matmul brings these along, and kernels count on that.
+constexpr uint32_t CeilDiv(mco::library::AnyCount count, mco::library::AnyCount divisor) {
+  return divisor.value == 0 ? 0 : DivCeil(count.value, divisor.value);
+}
+constexpr uint32_t CeilAlign(mco::library::AnyCount count, mco::library::AnyCount multiple) {
+  return CeilDiv(count, multiple) * multiple.value;
+}
 
 // Only the cores of the kind `kCaller` carry its calls out.
 template <mco::CoreKind kCaller, typename A, typename B, typename C, typename Bias, const auto& kTiling,
@@ -127,9 +146,10 @@ class McoMatmul {
     if (kRuns) engine_.GetTile(site, {mco::cube::Untyped("C", c), atomic, is_sequential, kWaits});
   }
 
+  // The form that does not wait brings each tile to the start of `c`, whatever it is told.
   template <bool kWaits = true>
   void GetTensorC(const LocalTensor<Result>& c, uint8_t atomic = 0, bool is_sequential = false, MCO_SITE) {
-    if (kRuns) engine_.GetTile(site, {mco::cube::Untyped("C", c), atomic, is_sequential, true});
+    if (kRuns) engine_.GetTile(site, {mco::cube::Untyped("C", c), atomic, is_sequential || !kWaits, true});
   }
 
   template <bool kWaits = true>

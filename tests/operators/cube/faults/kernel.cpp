@@ -105,6 +105,20 @@ struct Bench {
         Mmad(c, a, b, bad ? more : shape), Order<E::M_FIX>();
         Fixpipe(y, c, rows);  // <- uninitialised: writes garbage
       } break;
+      case __LINE__: {  // the sums were never given a buffer
+        Loaded();
+        Mmad(bad ? LocalTensor<float>() : c, a, b, shape);  // <- uninitialised: never given a buffer
+      } break;
+      case __LINE__: {  // the older form of Fixpipe
+        Summed();
+        bad ? Fixpipe(y, c, FixpipeParams<float>(2, 64, 0, 0)) : Fixpipe(y, c, rows);  // <- unsupported: FixpipeParamsV220
+      } break;
+      case __LINE__: {  // sums go straight to the Unified Buffer
+        if (bad) DataCopy(ub.ReinterpretCast<half>(), c, DataCopyParams(), DataCopyEnhancedParams(BlockMode::BLOCK_MODE_MATRIX));  // <- unsupported: through global memory
+      } break;
+      case __LINE__: {  // floats are to saturate
+        AscendCUtils::SetOverflow(!bad);  // <- unsupported: default, 1
+      } break;
       case __LINE__: {  // half of the bias is missing
         DataCopy(bias.ReinterpretCast<half>(), x, 2 * kSide), Loaded();
         DataCopy(table, bias, DataCopyParams(1, 2 - bad, 0, 0)), Order<E::MTE1_M>();
@@ -364,6 +378,10 @@ struct Bench {
         start(), matmul.IterateAll<false>(share, 0, false, true);
         if (!bad) matmul.WaitIterateAll();
         DataCopy(ub, share, 16 * kSide);  // <- race: Matmul's Fixpipe
+      } break;
+      case __LINE__: {  // no such atomic mode
+        REGIST_MATMUL_OBJ(&pipe, nullptr, matmul, &tiling);
+        start(), matmul.IterateAll(share, 4 * bad);  // <- limit: 4 as enAtomic
       } break;
       case __LINE__: {  // one GetTensorC too many
         REGIST_MATMUL_OBJ(&pipe, nullptr, matmul, &tiling);

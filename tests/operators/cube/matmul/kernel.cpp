@@ -42,8 +42,12 @@ extern "C" __global__ __aicore__ void products(GM_ADDR a, GM_ADDR b, GM_ADDR bia
   for (int y = 0; y < rows; y += cube.baseM) {
     for (int x = 0; x < columns; x += cube.baseN) {
       LocalTensor<float> tile = tiles.AllocTensor<float>();
-      if (plan.way == kThroughUb) matmul.Iterate();
-      matmul.GetTensorC(tile, 0, true);
+      if (plan.way == kThroughUb) {
+        matmul.Iterate();
+        matmul.GetTensorC(tile, 0, true);
+      } else {
+        matmul.GetTensorC<false>(tile);
+      }
       tiles.EnQue(tile);
       tile = tiles.DeQue<float>();
       const uint32_t bytes = min(cube.baseN, columns - x) * sizeof(float);

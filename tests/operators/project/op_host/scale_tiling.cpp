@@ -23,7 +23,9 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
   tiling.set_terms(terms);
   tiling.share.set_blocks(blocks);
   tiling.share.set_length(context->GetInputTensor(0)->GetShapeSize() / tiling.share.get_blocks());
-  tiling.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
+  static_assert(sizeof(AscendC::half) * AscendC::BLOCK_CUBE == 32);
+  TilingDef& as_base = tiling;
+  as_base.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
   context->GetRawTilingData()->SetDataSize(tiling.GetDataSize());
   context->SetTilingKey(*context->GetAttrs()->GetBool(1));
   return context->SetBlockDim(blocks);
