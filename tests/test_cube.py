@@ -135,7 +135,8 @@ def in_strips(matrix, width):
 
 def product_in_form(form, backend, a, b, c, scales=(0,)):
     scales = np.array(scales, np.float32).view(np.uint32).astype(np.uint64)
-    mco.launch(FOLDER / "forms.cpp", "forms", a, b, scales, c, FORMS.index(form), blocks=1, backend=backend)
+    arrays = (each.view(np.uint8) for each in (a, b, scales, c))  # so that one library serves all types
+    mco.launch(FOLDER / "forms.cpp", "forms", *arrays, FORMS.index(form), blocks=1, backend=backend)
     return c
 
 
