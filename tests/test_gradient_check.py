@@ -32,7 +32,8 @@ def from_formula(folder, text):
 @pytest.mark.parametrize("dtype", ["float32", pytest.param("float16", marks=pytest.mark.thorough)])
 def test_the_built_in_operators_pass(name, dtype):
     report = check_gradient(builtin(name), dtype, "cpu", builtin(name).spec.cases)
-    assert report.failure is None and report.checked and not report.without
+    assert report.failure is None and report.checked
+    assert report.without == (("bias",) if name == "moe_gating" else ())  # which only chooses
     assert 0 <= report.worst_error < (1e-4 if dtype == "float32" else 0.05)
 
 
