@@ -4,7 +4,7 @@ import importlib as _importlib
 import typing as _typing
 
 from ms_custom_ops._api.launch import launch
-from ms_custom_ops._api.operator import load
+from ms_custom_ops._api.operator import Operator, load
 from ms_custom_ops._base.errors import BuildError, KernelError
 from ms_custom_ops._language.decorator import (  # noqa: F401 (pickles name the private ones)
     _elementwise_from_source,
@@ -15,16 +15,21 @@ from ms_custom_ops._language.decorator import (  # noqa: F401 (pickles name the 
 from ms_custom_ops._tools.verify.checking import check
 
 __version__ = "0.1.0"
-__all__ = ["BuildError", "KernelError", "check", "elementwise", "fuse", "launch", "load"]
+__all__ = ["BuildError", "KernelError", "Operator", "check", "elementwise", "fuse", "launch", "load", "swap_cells"]
 
 
-def __getattr__(name: str) -> _typing.Any:
-    """The cells and functions import MindSpore, so they wait until they are asked for."""
-    if name not in _CELLS + _FUNCTIONS:
-        raise AttributeError(f"module 'ms_custom_ops' has no attribute {name!r}")
-    module = _importlib.import_module(f"ms_custom_ops._mindspore.{'cells' if name in _CELLS else 'functions'}")
-    globals()[name] = getattr(module, name)
-    return globals()[name]
+if _typing.TYPE_CHECKING:
+    from ms_custom_ops._mindspore.swapping import swap_cells
+else:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> _typing.Any:
+        """The cells and functions import MindSpore, so they wait until they are asked for."""
+        modules = {"cells": _CELLS, "functions": _FUNCTIONS, "swapping": ["swap_cells"]}
+        module = next((each for each, names in modules.items() if name in names), None)
+        if module is None:
+            raise AttributeError(f"module 'ms_custom_ops' has no attribute {name!r}")
+        globals()[name] = getattr(_importlib.import_module(f"ms_custom_ops._mindspore.{module}"), name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:

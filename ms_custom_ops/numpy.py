@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ms_custom_ops._base.backends import Backend as _Backend
 from ms_custom_ops._runtime.arrays import builtin_function as _function
 
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
@@ -33,7 +34,7 @@ def add_rms_norm(
     eps: float = 1e-06,
     *,
     out: tuple[np.ndarray, np.ndarray] | None = None,
-    backend: str | None = None,
+    backend: _Backend | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """With s = x + residual: s / sqrt(mean(s^2) + eps) * weight along the last dimension, and s itself.
 
@@ -46,7 +47,7 @@ def add_rms_norm(
 
 
 def fused_silu(
-    x: np.ndarray, residual: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None
+    x: np.ndarray, residual: np.ndarray, *, out: np.ndarray | None = None, backend: _Backend | None = None
 ) -> np.ndarray:
     """x * sigmoid(x) + residual, computed in float32 and rounded once. Both have one shape and one dtype.
 
@@ -64,7 +65,7 @@ def linear(
     activation: str | None = None,
     *,
     out: np.ndarray | None = None,
-    backend: str | None = None,
+    backend: _Backend | None = None,
 ) -> np.ndarray:
     """activation(x @ weight.T + bias) + residual, summed in float32 and rounded once. activation is None or "silu".
 
@@ -88,7 +89,7 @@ def moe_gating(
     scale: float = 1.0,
     *,
     out: tuple[np.ndarray, np.ndarray] | None = None,
-    backend: str | None = None,
+    backend: _Backend | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The float32 weights and the int32 indices of each row's k best experts, in the order of `topk`.
 
@@ -110,7 +111,7 @@ def sample(
     temperature: float | np.ndarray | None = None,
     *,
     out: np.ndarray | None = None,
-    backend: str | None = None,
+    backend: _Backend | None = None,
 ) -> np.ndarray:
     """An int32 token for each row of logits, after dividing by the temperature and filtering as `top_k_top_p` does.
 
@@ -124,7 +125,7 @@ def sample(
     return _function("sample")((logits, uniform, k, p, temperature), out, backend)
 
 
-def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None) -> np.ndarray:
+def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: _Backend | None = None) -> np.ndarray:
     """1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
 
     >>> sigmoid(np.array([-np.inf, 0, np.inf], np.float32))
@@ -133,7 +134,7 @@ def sigmoid(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None
     return _function("sigmoid")((x,), out, backend)
 
 
-def silu(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None) -> np.ndarray:
+def silu(x: np.ndarray, *, out: np.ndarray | None = None, backend: _Backend | None = None) -> np.ndarray:
     """x * sigmoid(x), computed in float32 and rounded once.
 
     >>> silu(np.array([0, 30], np.float16))
@@ -143,7 +144,7 @@ def silu(x: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = 
 
 
 def swiglu(
-    gate: np.ndarray, up: np.ndarray, *, out: np.ndarray | None = None, backend: str | None = None
+    gate: np.ndarray, up: np.ndarray, *, out: np.ndarray | None = None, backend: _Backend | None = None
 ) -> np.ndarray:
     """gate * sigmoid(gate) * up, computed in float32 and rounded once. Both have one shape and one dtype.
 
@@ -159,7 +160,7 @@ def top_k_top_p(
     p: float | np.ndarray | None = None,
     *,
     out: np.ndarray | None = None,
-    backend: str | None = None,
+    backend: _Backend | None = None,
 ) -> np.ndarray:
     """Sets to -inf the logits that sampling may not pick, along the last dimension. The others keep their bits.
 
@@ -181,7 +182,7 @@ def topk(
     sorted: bool = True,
     *,
     out: tuple[np.ndarray, np.ndarray] | None = None,
-    backend: str | None = None,
+    backend: _Backend | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
 

@@ -29,16 +29,35 @@ class Wrapper:
 
     def numpy_function(self):
         return f"""
-def {self.name}({self.signature("numpy")}, *, out: {self.result("numpy")} | None = None, backend: str | None = None
+def {self.name}({self.signature("numpy")}, *, out: {self.result("numpy")} | None = None, backend: _Backend | None = None
 ) -> {self.result("numpy")}:
 {self.docstring("numpy")}
     return _function({self.name!r})({as_tuple(self.inputs + self.attributes)}, out, backend)
 """
 
     def mindspore_function(self):
+        if self.texts.get("takes_input"):
+            return self.mindspore_function_with_input()
         return f"""
-def {self.name}({self.signature("mindspore")}, *, backend: str | None = None) -> {self.result("mindspore")}:
+def {self.name}({self.signature("mindspore")}, *, backend: Backend | None = None) -> {self.result("mindspore")}:
 {self.docstring("mindspore")}
+    return {self.applied(self.key, "backend", self.attributes)}
+"""
+
+    def mindspore_function_with_input(self):
+        """Its first argument may also be given as `input`, as MindSpore's function of the same job calls it."""
+        first, *others = declared = [*self.input_parameters("mindspore"), *self.attribute_parameters()]
+        ending = f"backend: Backend | None = None) -> {self.result('mindspore')}:"
+        lenient = [(name, type_, default) if default else (name, "Any", "None") for name, type_, default in declared]
+        return f"""
+@overload
+def {self.name}({parameters(declared)}, *, {ending} ...
+@overload
+def {self.name}(*, {parameters([("input", *first[1:]), *others])}, {ending} ...
+@shown_as({self.key})
+def {self.name}({parameters(lenient)}, *, input: Any = None, {ending}
+{self.docstring("mindspore")}
+    {first[0]} = {first[0]} if input is None else given_as_input({first[0]}, input)
     return {self.applied(self.key, "backend", self.attributes)}
 """
 
@@ -46,8 +65,8 @@ def {self.name}({self.signature("mindspore")}, *, backend: str | None = None) ->
         stored = [f"self.{name}" for name in self.attributes]
         *others, last = self.inputs
         initialiser = f"""
-    def __init__(self, {parameters(self.attribute_parameters())}, backend: str | None = None) -> None:
-        super().__init__(backend)
+    def __init__(self, {parameters(self.attribute_parameters())}, backend: Backend | None = None) -> None:
+        super().__init__(backend){self.first_flag_guard()}
         [{", ".join(stored)}] = attribute_values(BY_KEY[functions.{self.key}].spec, [{", ".join(self.attributes)}])
 """
         return f"""
@@ -60,6 +79,16 @@ class {self.cell}(_OperatorCell):
     def _operator(self) -> tuple[str, tuple[Any, ...]]:
         return functions.{self.key}, {as_tuple(stored)}
 """
+
+    def first_flag_guard(self):
+        """For a cell whose namesake in MindSpore takes a flag first."""
+        if not (flag := self.texts.get("mindspore_first_flag")):
+            return ""
+        first = self.attributes[0]
+        message = (
+            f"{self.cell} takes {first} first; for ops.{self.cell}({{{first}}}), write {self.cell}({flag}={{{first}}})"
+        )
+        return f"\n        if isinstance({first}, bool):\n            raise TypeError(f{message!r})"
 
     def applied(self, key, backend, attributes):
         if self.spec.is_variadic:
@@ -114,7 +143,9 @@ def endings(wrappers):
     names, cells = [each.name for each in wrappers], sorted(each.cell for each in wrappers)
     keys = "".join(f"{each.key} = builtin({each.name!r}).key\n" for each in wrappers)
     used = sorted({"apply_by_name" if each.spec.is_variadic else "apply" for each in wrappers})
-    imports = f"""from ms_custom_ops._mindspore.traced import {", ".join(used)}
+    imports = f"""from ms_custom_ops._base.backends import Backend
+from ms_custom_ops._mindspore.input_keyword import given_as_input, shown_as
+from ms_custom_ops._mindspore.traced import {", ".join(used)}
 from ms_custom_ops._runtime.implementation import builtin
 
 """

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ms_custom_ops._base.backends import COMPILED_BACKENDS, choose_backend, require_backend
+from ms_custom_ops._base.backends import COMPILED_BACKENDS, Backend, choose_backend, require_backend
 from ms_custom_ops._base.dtypes import DTYPES, name_of
 from ms_custom_ops._base.home import expand_home
 from ms_custom_ops._runtime.bare_kernel import MOST_ARGUMENTS, MOST_BLOCKS, function_of, word_of
@@ -29,7 +29,7 @@ def launch(
     entry: str,
     *arguments: Any,
     blocks: int,
-    backend: str | None = None,
+    backend: Backend | None = None,
     include_dirs: Folders = (),
     defines: Defines = (),
     waivers: Iterable[str] = (),

@@ -7,24 +7,29 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ms_custom_ops._base.backends import Backend
 from ms_custom_ops._runtime.arrays import call_as_declared
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._runtime.project import find_operator
+from ms_custom_ops._spec.description import docstring_of, signature_of
 from ms_custom_ops._spec.source_options import NO_OPTIONS, Defines, Folders, source_options
 
 
 class Operator:
-    """What `load` returns. The arguments of a call are the inputs in op.yaml, and then its attributes."""
+    """What `load`, `fuse` and `elementwise` return. A call takes the inputs in op.yaml, and then its attributes."""
 
     def __init__(self, implementation: Implementation, recipe: tuple[Any, ...] | None = None) -> None:
         """`recipe` is how a pickle makes it again, if not from its folder."""
+        if not isinstance(implementation, Implementation):
+            raise TypeError("an Operator comes from load, fuse or elementwise, as in ms_custom_ops.load(folder)")
         self._recipe = recipe or (load, (str(implementation.spec.folder), implementation.spec.name))
         self._implementation = implementation
         self._key = implementation.key
         # By these PyNative mode knows a function that it differentiates.
         self.__name__, self.__code__ = self.name, Operator.__call__.__code__
+        self.__signature__, self.__doc__ = signature_of(implementation.spec), docstring_of(implementation.spec)
 
-    def __call__(self, *arguments: Any, backend: str | None = None, **named: Any) -> Any:
+    def __call__(self, *arguments: Any, backend: Backend | None = None, **named: Any) -> Any:
         """Runs it on MindSpore tensors, in either mode."""
         return self._call_in_mindspore(self._key, backend, arguments + tuple(named.values()), tuple(named.keys()))
 
@@ -41,7 +46,7 @@ class Operator:
 
         return apply_by_name
 
-    def cell(self, backend: str | None = None, **attributes: Any) -> Any:
+    def cell(self, backend: Backend | None = None, **attributes: Any) -> Any:
         """An nn.Cell that is called with the operator's inputs."""
         from ms_custom_ops._mindspore.cells import _LoadedCell
 
@@ -49,9 +54,10 @@ class Operator:
 
     @property
     def name(self) -> str:
+        """The one in its op.yaml."""
         return self._implementation.spec.name
 
-    def numpy(self, *arguments: Any, out: Any = None, backend: str | None = None, **named: Any) -> Any:
+    def numpy(self, *arguments: Any, out: Any = None, backend: Backend | None = None, **named: Any) -> Any:
         """Runs it on numpy arrays, as the functions of `ms_custom_ops.numpy` do."""
         return call_as_declared(self._implementation, named, arguments, out, backend)
 

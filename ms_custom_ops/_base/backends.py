@@ -5,13 +5,15 @@ from __future__ import annotations
 import glob
 import os
 import sys
+from typing import Literal, cast, get_args
 
-BACKENDS = ("cpu", "checked", "pyfunc", "ascend")
+Backend = Literal["cpu", "checked", "pyfunc", "ascend"]
+BACKENDS: tuple[str, ...] = get_args(Backend)
 COMPILED_BACKENDS = ("cpu", "checked")
 CARD_VARIABLE = "MS_CUSTOM_OPS_CARD"  # `run` sets it for its program
 
 
-def choose_backend(backend: str | None, default: str = "cpu") -> str:
+def choose_backend(backend: str | None, default: str = "cpu") -> Backend:
     """The argument, or else MS_CUSTOM_OPS_BACKEND, or else the default. It may be one that cannot run."""
     source = "backend"
     if backend is None:
@@ -20,7 +22,7 @@ def choose_backend(backend: str | None, default: str = "cpu") -> str:
         raise TypeError(f"backend must be None or one of {', '.join(BACKENDS)}, but is {backend!r}")
     if backend not in BACKENDS:
         raise ValueError(f"{source} is {backend!r}, but must be one of {', '.join(BACKENDS)}")
-    return backend
+    return cast(Backend, backend)
 
 
 def is_card_simulated() -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ms_custom_ops import __version__
 from ms_custom_ops._base.errors import BuildError, KernelError
-from ms_custom_ops._cli import build, check, doctor, listing, new, profile, run
+from ms_custom_ops._cli import build, check, doctor, listing, new, profile, prune, run
 from ms_custom_ops._cli.interrupts import INTERRUPTED, ending_on_interrupt
 
 # Each has a docstring, add_arguments(parser) and run(arguments), which returns the exit status.
@@ -17,6 +17,7 @@ _COMMANDS = {
     "build": build,
     "list": listing,
     "doctor": doctor,
+    "prune": prune,
     "check": check,
     "new": new,
     "profile": profile,

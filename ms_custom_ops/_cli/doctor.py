@@ -80,10 +80,11 @@ def _instruction_set() -> dict[str, Any]:
 
 def _cache() -> dict[str, Any]:
     folder = Cache().folder
-    sizes = [path.stat().st_size for path in folder.glob("*.so")] if os.access(folder, os.R_OK) else []
+    entries = Cache().entries()
+    libraries, size = sum(each.path.suffix == ".so" for each in entries), sum(each.byte_count for each in entries)
     existing = next(path for path in (folder, *folder.parents) if os.path.exists(path))
     writable = existing.is_dir() and os.access(existing, os.W_OK)
-    return {"folder": folder, "writable": writable, "libraries": len(sizes), "bytes": sum(sizes)}
+    return {"folder": folder, "writable": writable, "libraries": libraries, "bytes": size}
 
 
 def _backend(backend: str, compiler_problem: str | None) -> dict[str, Any]:
@@ -126,7 +127,8 @@ def _problems(report: dict[str, Any]) -> list[str]:
 
 def _print(report: dict[str, Any]) -> None:
     compiler, sets, cache = report["compiler"], report["instruction_set"], report["cache"]
-    cann, read_only = report["cann"], "" if cache["writable"] else ", read-only"
+    cann, advice = report["cann"], "`prune` frees what is unused" if cache["writable"] else "read-only"
+    size = f"{cache['libraries']} libraries, {cache['bytes'] / 1e6:.1f} MB in all"
     print_table(
         [
             *((name, version or "not installed") for name, version in report["versions"].items()),
@@ -134,7 +136,7 @@ def _print(report: dict[str, Any]) -> None:
             ("CANN", cann["problem"] or f"{cann['folder']}: version {cann['version']}"),
             ("SoCs", ", ".join(name for name, each in socs().items() if name == each.family) + ", and their variants"),
             ("instruction set", f"{sets['chosen']} (this processor runs {', '.join(sets['runnable'])})"),
-            ("cache", f"{cache['folder']} ({cache['libraries']} libraries, {cache['bytes'] / 1e6:.1f} MB{read_only})"),
+            ("cache", f"{cache['folder']} ({size}; {advice})"),
             *(
                 (f"backend {name}", f"{'can' if state['available'] else 'cannot'} run: {state['reason']}")
                 for name, state in report["backends"].items()

@@ -14,7 +14,7 @@ import numpy as np
 from mindspore import nn, ops
 from mindspore._c_expression import MixedPrecisionType
 
-from ms_custom_ops._base.backends import choose_backend
+from ms_custom_ops._base.backends import Backend, choose_backend
 from ms_custom_ops._mindspore import functions  # amp's level O1 rewrites a construct, and keeps only the imports
 from ms_custom_ops._mindspore.arguments import concrete_call
 from ms_custom_ops._mindspore.traced import apply, apply_by_name
@@ -49,7 +49,7 @@ def _attribute_names(key: str) -> tuple[str, ...]:
 
 
 class _OperatorCell(nn.Cell):
-    def __init__(self, backend: str | None = None) -> None:
+    def __init__(self, backend: Backend | None = None) -> None:
         super().__init__()
         self.backend = None if backend is None else choose_backend(backend)
 
@@ -85,7 +85,7 @@ class _OperatorCell(nn.Cell):
 class _LoadedCell(_OperatorCell):
     """What Operator.cell returns. It is called with the operator's inputs."""
 
-    def __init__(self, operator: Any, attributes: Mapping[str, Any], backend: str | None) -> None:
+    def __init__(self, operator: Any, attributes: Mapping[str, Any], backend: Backend | None) -> None:
         super().__init__(backend)
         spec = BY_KEY[operator._key].spec
         self.operator, self._key = operator, operator._key  # a graph cannot read an operator's attributes
@@ -109,7 +109,7 @@ class _LoadedCell(_OperatorCell):
 class AddRMSNorm(_OperatorCell):
     """`add_rms_norm` as a cell, which is called with x, residual and weight."""
 
-    def __init__(self, eps: float = 1e-06, backend: str | None = None) -> None:
+    def __init__(self, eps: float = 1e-06, backend: Backend | None = None) -> None:
         super().__init__(backend)
         [self.eps] = attribute_values(BY_KEY[functions.ADD_RMS_NORM].spec, [eps])
 
@@ -133,7 +133,7 @@ class FusedSiLU(_OperatorCell):
 class Linear(_OperatorCell):
     """`linear` as a cell, which is called with x, weight, bias and residual."""
 
-    def __init__(self, activation: str | None = None, backend: str | None = None) -> None:
+    def __init__(self, activation: str | None = None, backend: Backend | None = None) -> None:
         super().__init__(backend)
         [self.activation] = attribute_values(BY_KEY[functions.LINEAR].spec, [activation])
 
@@ -156,7 +156,7 @@ class MoEGating(_OperatorCell):
         group_count: int = 1,
         group_k: int = 1,
         scale: float = 1.0,
-        backend: str | None = None,
+        backend: Backend | None = None,
     ) -> None:
         super().__init__(backend)
         [self.scoring, self.renormalize, self.group_count, self.group_k, self.scale] = attribute_values(
@@ -240,9 +240,11 @@ class TopK(_OperatorCell):
     """`topk` as a cell, which is called with x and k."""
 
     def __init__(
-        self, dim: int | None = None, largest: bool = True, sorted: bool = True, backend: str | None = None
+        self, dim: int | None = None, largest: bool = True, sorted: bool = True, backend: Backend | None = None
     ) -> None:
         super().__init__(backend)
+        if isinstance(dim, bool):
+            raise TypeError(f"TopK takes dim first; for ops.TopK({dim}), write TopK(sorted={dim})")
         [self.dim, self.largest, self.sorted] = attribute_values(BY_KEY[functions.TOPK].spec, [dim, largest, sorted])
 
     def construct(self, x: ms.Tensor, k: int | ms.Tensor) -> tuple[ms.Tensor, ms.Tensor]:

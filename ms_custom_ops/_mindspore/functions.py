@@ -6,9 +6,13 @@ Every function takes float32, float16 and bfloat16, and casts nothing. `backend`
 
 from __future__ import annotations
 
+from typing import Any, overload
+
 import mindspore as ms
 
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
+from ms_custom_ops._base.backends import Backend
+from ms_custom_ops._mindspore.input_keyword import given_as_input, shown_as
 from ms_custom_ops._mindspore.traced import apply, apply_by_name
 from ms_custom_ops._runtime.implementation import builtin
 
@@ -25,7 +29,7 @@ TOPK = builtin("topk").key
 
 
 def add_rms_norm(
-    x: ms.Tensor, residual: ms.Tensor, weight: ms.Tensor, eps: float = 1e-06, *, backend: str | None = None
+    x: ms.Tensor, residual: ms.Tensor, weight: ms.Tensor, eps: float = 1e-06, *, backend: Backend | None = None
 ) -> tuple[ms.Tensor, ms.Tensor]:
     """With s = x + residual: s / sqrt(mean(s^2) + eps) * weight along the last dimension, and s itself.
 
@@ -37,7 +41,7 @@ def add_rms_norm(
     return apply(ADD_RMS_NORM, backend, x, residual, weight, eps)
 
 
-def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: Backend | None = None) -> ms.Tensor:
     """x * sigmoid(x) + residual, computed in float32 and rounded once. Both have one shape and one dtype.
 
     >>> print(fused_silu(ms.Tensor([0, 30], ms.float16), ms.Tensor([2, 2], ms.float16)))
@@ -46,6 +50,7 @@ def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: str | None = None)
     return apply(FUSED_SILU, backend, x, residual)
 
 
+@overload
 def linear(
     x: ms.Tensor,
     weight: ms.Tensor,
@@ -53,7 +58,28 @@ def linear(
     residual: ms.Tensor | None = None,
     activation: str | None = None,
     *,
-    backend: str | None = None,
+    backend: Backend | None = None,
+) -> ms.Tensor: ...
+@overload
+def linear(
+    *,
+    input: ms.Tensor,
+    weight: ms.Tensor,
+    bias: ms.Tensor | None = None,
+    residual: ms.Tensor | None = None,
+    activation: str | None = None,
+    backend: Backend | None = None,
+) -> ms.Tensor: ...
+@shown_as(LINEAR)
+def linear(
+    x: Any = None,
+    weight: Any = None,
+    bias: ms.Tensor | None = None,
+    residual: ms.Tensor | None = None,
+    activation: str | None = None,
+    *,
+    input: Any = None,
+    backend: Backend | None = None,
 ) -> ms.Tensor:
     """activation(x @ weight.T + bias) + residual, summed in float32 and rounded once. activation is None or "silu".
 
@@ -63,6 +89,7 @@ def linear(
     >>> print(linear(x, weight, residual=x, activation="silu"))
     [[31.  2.]]
     """
+    x = x if input is None else given_as_input(x, input)
     return apply_by_name(LINEAR, backend, (x, weight, bias, residual, activation), ())
 
 
@@ -76,7 +103,7 @@ def moe_gating(
     group_k: int = 1,
     scale: float = 1.0,
     *,
-    backend: str | None = None,
+    backend: Backend | None = None,
 ) -> tuple[ms.Tensor, ms.Tensor]:
     """The float32 weights and the int32 indices of each row's k best experts, in the order of `topk`.
 
@@ -97,7 +124,7 @@ def sample(
     p: float | ms.Tensor | None = None,
     temperature: float | ms.Tensor | None = None,
     *,
-    backend: str | None = None,
+    backend: Backend | None = None,
 ) -> ms.Tensor:
     """An int32 token for each row of logits, after dividing by the temperature and filtering as `top_k_top_p` does.
 
@@ -111,25 +138,37 @@ def sample(
     return apply_by_name(SAMPLE, backend, (logits, uniform, k, p, temperature), ())
 
 
-def sigmoid(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+@overload
+def sigmoid(x: ms.Tensor, *, backend: Backend | None = None) -> ms.Tensor: ...
+@overload
+def sigmoid(*, input: ms.Tensor, backend: Backend | None = None) -> ms.Tensor: ...
+@shown_as(SIGMOID)
+def sigmoid(x: Any = None, *, input: Any = None, backend: Backend | None = None) -> ms.Tensor:
     """1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
 
     >>> print(sigmoid(ms.Tensor([float("-inf"), 0, float("inf")], ms.float32)))
     [0.  0.5 1. ]
     """
+    x = x if input is None else given_as_input(x, input)
     return apply(SIGMOID, backend, x)
 
 
-def silu(x: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+@overload
+def silu(x: ms.Tensor, *, backend: Backend | None = None) -> ms.Tensor: ...
+@overload
+def silu(*, input: ms.Tensor, backend: Backend | None = None) -> ms.Tensor: ...
+@shown_as(SILU)
+def silu(x: Any = None, *, input: Any = None, backend: Backend | None = None) -> ms.Tensor:
     """x * sigmoid(x), computed in float32 and rounded once.
 
     >>> print(silu(ms.Tensor([0, 30], ms.float16)))
     [ 0. 30.]
     """
+    x = x if input is None else given_as_input(x, input)
     return apply(SILU, backend, x)
 
 
-def swiglu(gate: ms.Tensor, up: ms.Tensor, *, backend: str | None = None) -> ms.Tensor:
+def swiglu(gate: ms.Tensor, up: ms.Tensor, *, backend: Backend | None = None) -> ms.Tensor:
     """gate * sigmoid(gate) * up, computed in float32 and rounded once. Both have one shape and one dtype.
 
     >>> print(swiglu(ms.Tensor([0, 30], ms.float16), ms.Tensor([2, 2], ms.float16)))
@@ -143,7 +182,7 @@ def top_k_top_p(
     k: int | ms.Tensor | None = None,
     p: float | ms.Tensor | None = None,
     *,
-    backend: str | None = None,
+    backend: Backend | None = None,
 ) -> ms.Tensor:
     """Sets to -inf the logits that sampling may not pick, along the last dimension. The others keep their bits.
 
@@ -158,6 +197,7 @@ def top_k_top_p(
     return apply_by_name(TOP_K_TOP_P, backend, (logits, k, p), ())
 
 
+@overload
 def topk(
     x: ms.Tensor,
     k: int | ms.Tensor,
@@ -165,7 +205,28 @@ def topk(
     largest: bool = True,
     sorted: bool = True,
     *,
-    backend: str | None = None,
+    backend: Backend | None = None,
+) -> tuple[ms.Tensor, ms.Tensor]: ...
+@overload
+def topk(
+    *,
+    input: ms.Tensor,
+    k: int | ms.Tensor,
+    dim: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    backend: Backend | None = None,
+) -> tuple[ms.Tensor, ms.Tensor]: ...
+@shown_as(TOPK)
+def topk(
+    x: Any = None,
+    k: Any = None,
+    dim: int | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    input: Any = None,
+    backend: Backend | None = None,
 ) -> tuple[ms.Tensor, ms.Tensor]:
     """The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
 
@@ -179,4 +240,5 @@ def topk(
     >>> print(values, indices)
     [5. 5. 4.] [2 4 3]
     """
+    x = x if input is None else given_as_input(x, input)
     return apply(TOPK, backend, x, k, dim, largest, sorted)

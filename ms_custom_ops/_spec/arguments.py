@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ms_custom_ops._base.dtypes import canonical_name
-from ms_custom_ops._spec.model import Spec, python_name
+from ms_custom_ops._spec.model import Parameter, Spec, python_name
 
 
 def bind(spec: Spec, positional: Sequence[Any], named: Mapping[str, Any]) -> tuple[Any, ...]:
@@ -41,7 +41,9 @@ def template_dtype(spec: Spec, dtypes: Iterable[str]) -> str:
             if len(allowed) < len(set(map(parameter.dtype, spec.dtypes))):
                 like = next((f", like {name}" for name, other in deciders if [other] == allowed), None)
                 reason = like or "".join(f", with {name} in {other}" for name, other in deciders)
-                raise TypeError(f"{problem} {' or '.join(allowed)}{reason}")
+                raise TypeError(
+                    f"{problem} {' or '.join(allowed)}{reason}{_remedy(spec, parameter, dtype, allowed[0])}"
+                )
             nearest = "float32" if "float32" in allowed else allowed[0]
             choices = f"one of {', '.join(allowed)}" if len(allowed) > 1 else nearest
             raise TypeError(f"{problem} {choices}; cast it first, as in {parameter.name}.astype({nearest!r})")
@@ -49,6 +51,21 @@ def template_dtype(spec: Spec, dtypes: Iterable[str]) -> str:
             deciders.append((parameter.name, dtype))
             fitting = [each for each in fitting if parameter.dtype(each) == dtype]
     return fitting[0]
+
+
+def _remedy(spec: Spec, parameter: Parameter, given: str, wanted: str) -> str:
+    """MindSpore would promote two floats to float32."""
+    remedy = f"; nothing is cast, so write {python_name(parameter.name)}.astype({wanted!r})"
+    if given != "float32" or wanted not in ("float16", "bfloat16"):
+        return remedy
+    others = [python_name(each.name) for each in spec.inputs if each.type == parameter.type and each is not parameter]
+    remedy += f", or for a float32 result cast {' and '.join(others) or 'the other inputs'} to float32"
+    return remedy + ", or leave it out and add it to the result" * _is_optional_residual(spec, parameter)
+
+
+def _is_optional_residual(spec: Spec, parameter: Parameter) -> bool:
+    declared = (spec.declared or spec).inputs
+    return any(each.name == parameter.name == "residual" and each.is_optional for each in declared)
 
 
 def chosen_dtypes(spec: Spec, wanted: Sequence[str] | None) -> list[str]:

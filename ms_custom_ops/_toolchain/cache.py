@@ -6,12 +6,15 @@ import contextlib
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 import stat
 import tempfile
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ms_custom_ops._base.errors import BuildError
 from ms_custom_ops._base.home import expand_home
@@ -19,6 +22,7 @@ from ms_custom_ops._base.home import expand_home
 _SEAL_BYTES = hashlib.sha256().digest_size
 _SCRATCH_PREFIX = ".mco-build-"
 _LOCK_COUNT = 251
+_ENTRY_NAME = re.compile(r".+-[0-9a-f]{20}(\.so|\.o|\.h|\.h\.gch|\.h\.uses)?")
 _own_scratch: set[Path] = set()
 
 
@@ -35,6 +39,14 @@ def remove_own_scratch() -> None:
     """For a process that is about to end in the middle of a build."""
     for scratch in _own_scratch.copy():
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+class Entry(NamedTuple):
+    """A library, an object, a precompiled header, or the folder of a fused operator."""
+
+    path: Path
+    byte_count: int
+    last_use: float
 
 
 class Cache:
@@ -91,11 +103,42 @@ class Cache:
                 "set MS_CUSTOM_OPS_CACHE to a folder that can"
             ) from None
 
+    def entries(self) -> list[Entry]:
+        """Whatever else the folder holds is not the cache's."""
+        found = []
+        for path in self.folder.glob("*") if os.access(self.folder, os.R_OK) else ():
+            if _ENTRY_NAME.fullmatch(path.name):
+                with contextlib.suppress(FileNotFoundError):  # it has just been removed
+                    found.append(_entry(path))
+        return found
+
+    def prune(self, unused_seconds: float) -> list[Entry]:
+        """Removes what has not been read for so long, and returns it. It waits for builds that are under way."""
+        if stable := [each.name for each in self.folder.glob("*.so") if not _ENTRY_NAME.fullmatch(each.name)]:
+            raise ValueError(
+                f"{self.folder} is not pruned: it has libraries under stable names, such as {stable[0]}, "
+                "which exported models refer to and which need the others"
+            )
+        if not self.entries():
+            return []
+        _require_private(self.folder)
+        with _locked(self.folder / ".lock", fcntl.LOCK_EX):
+            old = [each for each in self.entries() if each.last_use <= time.time() - unused_seconds]
+            with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=self.folder) as scratch:
+                for each in old:  # so that nobody finds half a folder
+                    each.path.rename(Path(scratch, each.path.name))
+        return old
+
     def _remove_orphaned_scratch(self) -> None:
         """That of killed builds, which is all that there is when nobody is writing."""
         with contextlib.suppress(BlockingIOError), _locked(self.folder / ".lock", fcntl.LOCK_EX | fcntl.LOCK_NB):
             for scratch in self.folder.glob(f"{_SCRATCH_PREFIX}*"):
                 shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _entry(path: Path) -> Entry:
+    files = [each.stat() for each in path.glob("**/*") if each.is_file()] or [path.stat()]
+    return Entry(path, sum(each.st_size for each in files), max(max(each.st_atime, each.st_mtime) for each in files))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,5 @@
 cell: Linear
+takes_input: true
 doc: |
   activation(x @ weight.T + bias) + residual, summed in float32 and rounded once. activation is None or "silu".
 

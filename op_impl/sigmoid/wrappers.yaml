@@ -1,4 +1,5 @@
 cell: Sigmoid
+takes_input: true
 doc: |
   1 / (1 + exp(-x)), within 4 ULP in float32 and 1 ULP in the 16-bit types.
 mindspore: |

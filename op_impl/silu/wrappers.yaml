@@ -1,4 +1,5 @@
 cell: SiLU
+takes_input: true
 doc: |
   x * sigmoid(x), computed in float32 and rounded once.
 mindspore: |

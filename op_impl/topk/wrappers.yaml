@@ -1,4 +1,6 @@
 cell: TopK
+takes_input: true
+mindspore_first_flag: sorted
 doc: |
   The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
 
