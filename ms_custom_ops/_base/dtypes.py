@@ -35,7 +35,7 @@ DTYPES = {
 }
 
 
-_SPELLINGS = {
+SPELLINGS = {
     **{spelling.lower(): each.name for each in DTYPES.values() for spelling in (each.kernel_type, each.host_type)},
     **{f"{prefix}{bits}": f"float{bits}" for prefix in ("fp", "f") for bits in (16, 32)},
     "bf16": "bfloat16",
@@ -45,7 +45,7 @@ _SPELLINGS = {
 def canonical_name(spelling: str) -> str:
     """fp16, half and Float16 all mean float16. What names no dtype comes back as it is."""
     word = spelling.strip().lower()
-    return word if word in DTYPES else _SPELLINGS.get(word, spelling)
+    return word if word in DTYPES else SPELLINGS.get(word, spelling)
 
 
 def name_of(dtype: np.dtype) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ms_custom_ops import __version__
 from ms_custom_ops._base.errors import BuildError, KernelError
-from ms_custom_ops._cli import build, check, doctor, listing, new, profile, prune, run
+from ms_custom_ops._cli import build, check, doctor, editor, listing, new, profile, prune, run
 from ms_custom_ops._cli.interrupts import INTERRUPTED, ending_on_interrupt
 
 # Each has a docstring, add_arguments(parser) and run(arguments), which returns the exit status.
@@ -20,6 +20,7 @@ _COMMANDS = {
     "prune": prune,
     "check": check,
     "new": new,
+    "editor": editor,
     "profile": profile,
     "run": run,
 }

@@ -24,7 +24,7 @@ from ms_custom_ops._spec.nodes import identifier
 _TEMPLATES = Path(__file__).with_name("templates")
 TEMPLATE_NAMES = ("elementwise", "row", "index-row", "index-element", "sort", "pool", "cache", "layer-norm", "matmul")
 _LONGEST_NAME = 48  # which leaves room for _grad and Custom
-_CPP_TYPES = {"float": "float", "int": "int64_t", "bool": "bool"}
+CPP_TYPES = {"float": "float", "int": "int64_t", "bool": "bool"}
 _SAMPLES = {"float": "1.5", "int": "3", "bool": "true"}
 
 Files = Mapping[str, str]
@@ -81,8 +81,12 @@ def formula_files(name: str, formula: Formula) -> Files:
 
 def with_gradient(name: str, files: Files, of_gradient: Files) -> Files:
     """And with a test."""
+    return {**with_test(name, files), **{f"{name}_grad/{path}": text for path, text in of_gradient.items()}}
+
+
+def with_test(name: str, files: Files) -> Files:
     test = {path: text for path, text in template_files(name, "elementwise").items() if path.startswith("test_")}
-    return {**files, **test, **{f"{name}_grad/{path}": text for path, text in of_gradient.items()}}
+    return {**files, **test}
 
 
 def filled_in(template: str, name: str, attributes: Sequence[Attribute], words: Mapping[str, str]) -> Files:
@@ -99,7 +103,7 @@ def filled_in(template: str, name: str, attributes: Sequence[Attribute], words: 
         "entry": entry_of(type_),
         "attributes": f"attributes: {flow(described)}\n" if attributes else "",
         "reads": "".join(
-            f"  tiling.{cpp_name(each.name)} = *context->GetAttrs()->GetAttrPointer<{_CPP_TYPES[each.type]}>({at});\n"
+            f"  tiling.{cpp_name(each.name)} = *context->GetAttrs()->GetAttrPointer<{CPP_TYPES[each.type]}>({at});\n"
             for at, each in enumerate(attributes)
         ),
     }
@@ -119,9 +123,9 @@ def case_values(attributes: Sequence[Attribute]) -> str:
     return "".join(f", {key(each.name)}: {_SAMPLES[each.type]}" for each in attributes if each.default is None)
 
 
-def flow(mapping: Mapping[str, object]) -> str:
+def flow(node: object) -> str:
     """As YAML, with quotes only where a name such as `on` would be read as something else."""
-    return yaml.safe_dump(mapping, default_flow_style=True, sort_keys=False, width=1 << 20).strip()
+    return yaml.safe_dump(node, default_flow_style=True, sort_keys=False, width=1 << 20).strip()
 
 
 def key(name: str) -> str:

@@ -12,11 +12,9 @@ from typing import Any, NamedTuple
 from ms_custom_ops._base.home import expand_home
 from ms_custom_ops._runtime.op_def import choose_type, is_called, read_op_def
 from ms_custom_ops._runtime.project_files import is_project, types_in
-from ms_custom_ops._spec import Spec, builtin_folders, nodes, read_spec
-from ms_custom_ops._spec.reader import TESTING_KEYS, checked_document, file_in, spec_of, with_testing_keys
+from ms_custom_ops._spec import Spec, builtin_folders, nodes, read_spec, schema
+from ms_custom_ops._spec.reader import checked_document, file_in, spec_of, with_testing_keys
 from ms_custom_ops._spec.source_options import NO_OPTIONS, SourceOptions
-
-_POINTER_KEYS = ("type", "in_place", "outputs", *TESTING_KEYS)
 
 
 class Place(NamedTuple):
@@ -102,7 +100,7 @@ def _bare(project: Path, name: str | None, in_place: bool, options: SourceOption
 def _interpret(folder: Path, document: Any, name: str | None, in_place: bool, options: SourceOptions) -> Spec:
     if not (isinstance(document, dict) and "project" in document):
         return dataclasses.replace(spec_of(folder, document), options=options)
-    document = checked_document(document, ("version", "project"), _POINTER_KEYS)
+    document = checked_document(document, schema.PROJECT_FILE)
     project = (folder / nodes.text(document["project"], "project")).resolve()
     if not is_project(project):
         raise ValueError(f"project is {project}, which has no folder op_host")
@@ -110,7 +108,7 @@ def _interpret(folder: Path, document: Any, name: str | None, in_place: bool, op
     if name is not None and not is_called(type_, name):  # the file says nothing of the project's other operators
         return _bare(project, name, in_place, options)
     outputs = {
-        output: nodes.keys(entry, f"outputs.{output}", (), ("list", "zeroed", "partial"))
+        output: nodes.record(entry, f"outputs.{output}", schema.PROJECT_OUTPUT)
         for output, entry in nodes.mapping(document.get("outputs", {}), "outputs").items()
     }
     lengths = {output: entry["list"] for output, entry in outputs.items() if "list" in entry}

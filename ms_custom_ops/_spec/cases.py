@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ms_custom_ops._spec import nodes
+from ms_custom_ops._spec import nodes, schema
 from ms_custom_ops._spec.flat import MOST_ITEMS, flat_spec
 from ms_custom_ops._spec.inference import Solver
 from ms_custom_ops._spec.model import SIZE, Attribute, Case, Parameter, Shape, Spec
@@ -23,7 +23,7 @@ def scalars_of(spec: Spec) -> list[Attribute]:
 def read_case(spec: Spec, node: Any, where: str) -> Case:
     tensors, scalars = {each.name: each for each in spec.inputs if each.type != SIZE}, scalars_of(spec)
     required = [scalar.name for scalar in scalars if scalar.default is None]
-    nodes.keys(node, where, required, ["shape", "shapes", *(scalar.name for scalar in scalars)])
+    nodes.keys(node, where, required, [*schema.CASE["properties"], *(scalar.name for scalar in scalars)])
     own = nodes.keys(node.get("shapes", {}), f"{where}.shapes", (), tensors)
     given = {name: _shapes(tensors[name], each, f"the shape of {name} in {where}") for name, each in own.items()}
     common = _shape(node["shape"], f"the shape in {where}") if "shape" in node else None

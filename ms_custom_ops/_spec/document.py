@@ -72,7 +72,7 @@ def _whole_number(text: str) -> int | str:
     return int(text) if re.fullmatch(r"[-+]?\d+(_\d+)*", text) else text
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
     """Names are ASCII, so a wrong guess among code pages can only garble a summary, or miss a file."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16")
@@ -97,7 +97,7 @@ def read_document(file: Path, interpret: Callable[[Any], Result]) -> Result:
             raise ValueError("there is no such file; an operator is a folder with an op.yaml")
         if file.stat().st_size > _MOST_BYTES:
             raise ValueError("the file is larger than the limit of 64 KiB")
-        text = _decoded(file.read_bytes())
+        text = decoded(file.read_bytes())
         if (plain := _with_plain_punctuation(text)) != text:
             with contextlib.suppress(TypeError, ValueError, yaml.YAMLError):
                 return interpret(yaml.load(text, _Loader))

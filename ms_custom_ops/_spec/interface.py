@@ -9,12 +9,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ms_custom_ops._base.dtypes import DTYPES
-from ms_custom_ops._spec import nodes
+from ms_custom_ops._spec import nodes, schema
 from ms_custom_ops._spec.model import RESERVED_NAMES, SIZE, TEMPLATE, Attribute, Parameter, python_name
 from ms_custom_ops._spec.patterns import read_pattern
 from ms_custom_ops._spec.values import NUMBER_DTYPES, attribute_value
 
-_ATTRIBUTE_TYPES = ("int", "float", "bool", "string")
 _MOST_COMBINATIONS = 256
 
 
@@ -50,7 +49,7 @@ def read_inputs(node: Any, types: Types) -> tuple[Parameter, ...]:
     inputs = []
     for name, entry in _entries(node, "inputs").items():
         where = f"inputs.{name}"
-        entry = nodes.keys(entry, where, ["type"], ["shape", "optional", "list", "number", "stand_in"])
+        entry = nodes.record(entry, where, schema.INPUT)
         parameter = types.parameter(name, nodes.dtype(entry["type"], where, (*types.variables, SIZE, *DTYPES)))
         if parameter.type == SIZE and len(entry) > 1:
             raise ValueError(f"{where} is a {SIZE}, which is one number that every call gives")
@@ -86,10 +85,10 @@ def read_outputs(node: Any, types: Types, inputs: Sequence[Parameter]) -> tuple[
     for name, entry in _entries(node, "outputs").items():
         where = f"outputs.{name}"
         if nodes.flag(entry, "in_place", where):
-            nodes.keys(entry, where, ["in_place"], [])
+            nodes.record(entry, where, schema.OUTPUT_IN_PLACE)
             outputs.append(_in_place(name, inputs))
             continue
-        entry = nodes.keys(entry, where, ["type"], ["shape", "list", "in_place", "zeroed", "partial"])
+        entry = nodes.record(entry, where, schema.OUTPUT)
         lists = [each.name for each in inputs if each.list_of and not each.is_optional]
         if "list" in entry and entry["list"] not in lists:
             raise ValueError(f"{where}.list must name the list among the inputs that it is as long as")
@@ -107,12 +106,10 @@ def read_outputs(node: Any, types: Types, inputs: Sequence[Parameter]) -> tuple[
 
 def read_attribute(name: Any, node: Any) -> Attribute:
     where = f"attributes.{nodes.identifier(name, 'a name in attributes', may_be_keyword=True)}"
-    node = (
-        {"type": node}
-        if isinstance(node, str)
-        else nodes.keys(node, where, ["type"], ["default", "list", "choices", "takes_none"])
+    node = {"type": node} if isinstance(node, str) else nodes.record(node, where, schema.ATTRIBUTE)
+    type_ = nodes.choice(
+        {"str": "string"}.get(str(node["type"]), node["type"]), f"{where}.type", schema.ATTRIBUTE_TYPES
     )
-    type_ = nodes.choice({"str": "string"}.get(str(node["type"]), node["type"]), f"{where}.type", _ATTRIBUTE_TYPES)
     attribute = Attribute(name, type_, None, nodes.flag(node, "list", where))
     if attribute.is_list and type_ == "string":
         raise ValueError(f"{where} is a list of strings, which CANN does not have")
@@ -159,7 +156,7 @@ def _entries(node: Any, where: str) -> dict[str, dict[str, Any]]:
 def _least_number(entry: Mapping[str, Any], where: str) -> float | None:
     if "number" not in entry:
         return None
-    least = nodes.keys(entry["number"], f"{where}.number", (), ["least"]).get("least", -math.inf)
+    least = nodes.record(entry["number"], f"{where}.number", schema.NUMBER).get("least", -math.inf)
     return attribute_value(f"{where}.number", Attribute("least", "float", None), least)
 
 

@@ -5,15 +5,19 @@ from __future__ import annotations
 import difflib
 import keyword
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ms_custom_ops._base.dtypes import canonical_name
 
+IDENTIFIER = "[A-Za-z][A-Za-z0-9_]{0,63}"
+
+Schema = Mapping[str, Any]
+
 
 def identifier(node: Any, where: str, may_be_keyword: bool = False) -> str:
     """Names go into C++, file names and Python signatures, so they are held to what is safe in all three."""
-    is_name = isinstance(node, str) and re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,63}", node)
+    is_name = isinstance(node, str) and re.fullmatch(IDENTIFIER, node)
     if not is_name or (keyword.iskeyword(node) and not may_be_keyword):
         rule = "a letter and then up to 63 letters, digits or underscores"
         raise ValueError(
@@ -45,6 +49,11 @@ def keys(node: Any, where: str, required: Collection[str], optional: Collection[
         if key not in node:
             raise ValueError(f"{where} lacks the key {key}")
     return dict(node)
+
+
+def record(node: Any, where: str, schema: Schema) -> dict[str, Any]:
+    """With the keys that a part of schema.py has."""
+    return keys(node, where, schema["required"], schema["properties"])
 
 
 def mapping(node: Any, where: str) -> dict[Any, Any]:

@@ -12,19 +12,15 @@ from typing import Any
 from ms_custom_ops._base import paths
 from ms_custom_ops._base.dtypes import DTYPES, canonical_name
 from ms_custom_ops._base.home import expand_home
-from ms_custom_ops._spec import nodes
+from ms_custom_ops._spec import nodes, schema
 from ms_custom_ops._spec.cases import read_case
 from ms_custom_ops._spec.document import read_document
 from ms_custom_ops._spec.gradient import read_gradient
 from ms_custom_ops._spec.interface import read_attribute, read_inputs, read_outputs, read_types, require_distinct
 from ms_custom_ops._spec.model import SIZE, Gradient, Spec, Tolerance, python_name
 from ms_custom_ops._spec.patterns import read_requirement, require_determined
+from ms_custom_ops._spec.schema import VERSION
 from ms_custom_ops._spec.waivers import read_waivers
-
-VERSION = 2  # version 1 is a subset
-_REQUIRED_KEYS = ("version", "name", "dtypes", "inputs", "outputs")
-_OPTIONAL_KEYS = ("summary", "type", "kernel", "host", "extra_dtypes", "attributes", "requires", "needs")
-TESTING_KEYS = ("golden", "gradient", "computed_in", "tolerance", "cases", "waivers")
 
 
 def builtin_folders() -> dict[str, Path]:
@@ -44,19 +40,19 @@ def read_spec(path: str | os.PathLike[str], interpret: Callable[[Path, Any], Spe
         raise ValueError(f"{file}: {error}") from None
 
 
-def checked_document(document: Any, required: tuple[str, ...], optional: tuple[str, ...]) -> dict[str, Any]:
+def checked_document(document: Any, form: nodes.Schema) -> dict[str, Any]:
     """Without the keys that were left empty."""
     version = nodes.mapping(document, "the file").get("version", VERSION)
     if type(version) is not int or version < 1:
         raise ValueError(f"version is {version!r}, but must be a whole number such as {VERSION}")
     if version > VERSION:
         raise ValueError(f"version {version} is newer than this release reads ({VERSION}); upgrade ms_custom_ops")
-    nodes.keys(document, "the file", required, optional)
-    return {key: value for key, value in document.items() if value is not None or key in required}
+    nodes.record(document, "the file", form)
+    return {key: value for key, value in document.items() if value is not None or key in form["required"]}
 
 
 def with_testing_keys(spec: Spec, document: dict[str, Any]) -> Spec:
-    """Adds all but the golden of what TESTING_KEYS say."""
+    """Adds what the keys say that a project's op.yaml has too, apart from the golden."""
     cases, computed_in = nodes.sequence(document.get("cases", []), "cases"), document.get("computed_in")
     return dataclasses.replace(
         spec,
@@ -76,7 +72,7 @@ def file_in(folder: Path, node: Any, where: str) -> Path:
 
 
 def spec_of(folder: Path, document: Any) -> Spec:
-    document = checked_document(document, _REQUIRED_KEYS, _OPTIONAL_KEYS + TESTING_KEYS)
+    document = checked_document(document, schema.OPERATOR_FILE)
     name, types = (
         nodes.identifier(document["name"], "name"),
         read_types(document["dtypes"], document.get("extra_dtypes")),
@@ -145,7 +141,7 @@ def _tolerances(spec: Spec, node: Any) -> dict[str, Tolerance]:
         dtype = nodes.dtype(spelling, "tolerance", known)
         if sum(canonical_name(str(other)) == dtype for other in node) > 1:
             raise ValueError(f"line {node.lines[spelling]}: tolerance has {dtype} twice")
-        for key, bound in nodes.keys(bounds, f"tolerance.{dtype}", (), ("ulp", "absolute")).items():
+        for key, bound in nodes.record(bounds, f"tolerance.{dtype}", schema.TOLERANCE).items():
             if type(bound) not in (int, float) or not 0 <= bound < math.inf:
                 raise ValueError(f"tolerance.{dtype}.{key} is {bound!r}, but must be a number, 0 or more")
         tolerances[dtype] = Tolerance(**bounds)

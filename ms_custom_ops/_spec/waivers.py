@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ms_custom_ops._base import paths
-from ms_custom_ops._spec import nodes
+from ms_custom_ops._spec import nodes, schema
 
 _KIND_TABLE = (paths.RUNTIME / "base/finding.h").read_text(encoding="utf-8").partition("kKindNames")[2]
 KINDS: tuple[str, ...] = tuple(re.findall(r'"(.+?)"', _KIND_TABLE.partition(";")[0]))  # in the order of mco::Kind
@@ -42,7 +42,7 @@ def read_waivers(node: Any, kernel: Path) -> tuple[Waiver, ...]:
     waivers = []
     for at, item in enumerate(nodes.sequence(node, "waivers")):
         where = f"waivers[{at}]"
-        entry = nodes.keys(item, where, ("line", "kind", "reason"), ("file",))
+        entry = nodes.record(item, where, schema.WAIVER)
         file = nodes.text(entry.get("file", str(kernel)), f"{where}.file")
         kind, reason = (nodes.text(entry[key] or "", f"{where}.{key}") for key in ("kind", "reason"))
         waivers.append(_checked(where, file, entry["line"], kind, reason))
