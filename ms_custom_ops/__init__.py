@@ -12,10 +12,22 @@ from ms_custom_ops._language.decorator import (  # noqa: F401 (pickles name the 
     elementwise,
     fuse,
 )
+from ms_custom_ops._tools.profile.profiling import profile
 from ms_custom_ops._tools.verify.checking import check
 
 __version__ = "0.1.0"
-__all__ = ["BuildError", "KernelError", "Operator", "check", "elementwise", "fuse", "launch", "load", "swap_cells"]
+__all__ = [
+    "BuildError",
+    "KernelError",
+    "Operator",
+    "check",
+    "elementwise",
+    "fuse",
+    "launch",
+    "load",
+    "profile",
+    "swap_cells",
+]
 
 
 if _typing.TYPE_CHECKING:

@@ -10,15 +10,18 @@ from typing import Any
 from ms_custom_ops._base.backends import Backend
 from ms_custom_ops._runtime.arrays import call_as_declared
 from ms_custom_ops._runtime.implementation import Implementation
-from ms_custom_ops._runtime.project import find_operator
+from ms_custom_ops._runtime.project import find_operator, find_spec
+from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.description import docstring_of, signature_of
-from ms_custom_ops._spec.source_options import NO_OPTIONS, Defines, Folders, source_options
+from ms_custom_ops._spec.source_options import NO_OPTIONS, Defines, Folders, SourceOptions, source_options
 
 
 class Operator:
     """What `load`, `fuse` and `elementwise` return. A call takes the inputs in op.yaml, and then its attributes."""
 
-    def __init__(self, implementation: Implementation, recipe: tuple[Any, ...] | None = None) -> None:
+    def __init__(
+        self, implementation: Implementation, recipe: tuple[Any, ...] | None = None, doc: str | None = None
+    ) -> None:
         """`recipe` is how a pickle makes it again, if not from its folder."""
         if not isinstance(implementation, Implementation):
             raise TypeError("an Operator comes from load, fuse or elementwise, as in ms_custom_ops.load(folder)")
@@ -27,7 +30,7 @@ class Operator:
         self._key = implementation.key
         # By these PyNative mode knows a function that it differentiates.
         self.__name__, self.__code__ = self.name, Operator.__call__.__code__
-        self.__signature__, self.__doc__ = signature_of(implementation.spec), docstring_of(implementation.spec)
+        self.__signature__, self.__doc__ = signature_of(implementation.spec), docstring_of(implementation.spec, doc)
 
     def __call__(self, *arguments: Any, backend: Backend | None = None, **named: Any) -> Any:
         """Runs it on MindSpore tensors, in either mode."""
@@ -97,6 +100,19 @@ def load(
     if options != NO_OPTIONS:
         again += (list(map(str, options.include_dirs)), options.defines, list(map(str, options.waivers)))
     return Operator(Implementation(spec), (load, again))
+
+
+def spec_meant(operator: str | os.PathLike[str] | Operator, options: SourceOptions) -> Spec:
+    """By a folder, a built-in operator's name, or what has been loaded."""
+    if not isinstance(operator, (str, os.PathLike, Operator)):
+        raise TypeError(
+            f"the operator must be a folder, a name such as 'sigmoid' or an Operator, but is {operator!r:.80}"
+        )
+    if not isinstance(operator, Operator):
+        return find_spec(operator, None, options)
+    if options != NO_OPTIONS:
+        raise ValueError(f"{operator.name} is loaded already; give include_dirs, defines and waivers to load")
+    return operator._implementation.spec
 
 
 load.__module__ = "ms_custom_ops"  # the name that pickles store

@@ -14,7 +14,6 @@ from ms_custom_ops._base.dtypes import canonical_name
 from ms_custom_ops._base.home import expand_home
 from ms_custom_ops._base.targets import socs
 from ms_custom_ops._cli.common import (
-    CountingProgress,
     add_source_arguments,
     builtins_for,
     find_specs,
@@ -27,7 +26,7 @@ from ms_custom_ops._spec import Spec
 from ms_custom_ops._spec.arguments import chosen_dtypes
 from ms_custom_ops._spec.socs import Rules, choose_rules
 from ms_custom_ops._toolchain import isa
-from ms_custom_ops._toolchain.builder import build
+from ms_custom_ops._toolchain.builder import CountingProgress, build
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.deployment import deploy
 from ms_custom_ops._toolchain.recipes import operator_recipe

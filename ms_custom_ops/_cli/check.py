@@ -9,13 +9,14 @@ from pathlib import Path
 
 from ms_custom_ops._cli.bare import add_launch_arguments, read_operator
 from ms_custom_ops._cli.cases import add_case_arguments, read_case
-from ms_custom_ops._cli.common import CountingProgress, add_source_arguments, builtins_for, print_json
+from ms_custom_ops._cli.common import add_source_arguments, builtins_for, print_json
 from ms_custom_ops._spec.socs import choose_rules
+from ms_custom_ops._toolchain.builder import CountingProgress
 from ms_custom_ops._tools.profile.timeline import require_plotting
-from ms_custom_ops._tools.verify.checking import Scope, judge
+from ms_custom_ops._tools.verify.checking import Scope, judge, show_progress
 from ms_custom_ops._tools.verify.exhibits import Exhibit, most_telling
 from ms_custom_ops._tools.verify.inputs import VALUES
-from ms_custom_ops._tools.verify.verdict import Row, Verdict
+from ms_custom_ops._tools.verify.verdict import Verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     verdict = Verdict(", ".join(dict.fromkeys(each.soc for each in rules)), rules[0].strict, backends == ["ascend"])
     for spec, own_rules, case in zip(specs, rules, [read_case(spec, arguments) for spec in specs]):
         scope = Scope(own_rules, arguments.dtype, [case] if case else [], arguments.values, backends, exhibits)
-        judge(spec, scope, verdict, CountingProgress(), _show_progress)
+        judge(spec, scope, verdict, CountingProgress(), show_progress)
     if arguments.dump:
         verdict.notes.append(most_telling(exhibits).dump(arguments.dump))
     if arguments.plot:
@@ -76,7 +77,3 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(verdict)
     return 0 if verdict.passed else 1
-
-
-def _show_progress(row: Row) -> None:
-    print(f"ran {row.cases} cases of {row.operator} in {row.dtype}", file=sys.stderr)

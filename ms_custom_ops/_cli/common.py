@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,20 +14,6 @@ from ms_custom_ops._runtime.project import find_spec
 from ms_custom_ops._spec import Spec, builtin_folders
 from ms_custom_ops._spec.socs import Rules
 from ms_custom_ops._spec.source_options import NO_OPTIONS, SourceOptions, source_options
-from ms_custom_ops._toolchain.builder import Progress
-from ms_custom_ops._toolchain.cache import Cache
-from ms_custom_ops._toolchain.recipes import Recipe
-
-
-class CountingProgress(Progress):
-    def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
-        self._total, self._done, self._start = len(recipes), 0, time.monotonic()
-        print(f"compiling {self._total} libraries into {cache.folder}", file=sys.stderr)
-
-    def finished(self, recipe: Recipe, warnings: str) -> None:
-        super().finished(recipe, warnings)
-        self._done += 1
-        print(f"[{self._done}/{self._total}] {time.monotonic() - self._start:5.1f} s  {recipe.label}", file=sys.stderr)
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 import hashlib
 import inspect
@@ -87,15 +88,20 @@ def _files(name: str, function: Function, source: str, no_gradient: tuple[str, .
 # A pickle holds the source, and so outlives the cache, where the folder is.
 def _elementwise_from_source(source: str) -> Operator:
     name, formula = parse_function(source)
-    return _cached(name, formula_files(name, formula), (_elementwise_from_source, (source,)))
+    return _cached(name, formula_files(name, formula), (_elementwise_from_source, (source,)), _docstring(source, name))
 
 
 def _fused_from_source(source: str, name: str, no_gradient: tuple[str, ...]) -> Operator:
     files = _files(name, function_in(source, name), source, no_gradient)
-    return _cached(name, files, (_fused_from_source, (source, name, no_gradient)))
+    return _cached(name, files, (_fused_from_source, (source, name, no_gradient)), _docstring(source, name))
 
 
-def _cached(name: str, files: Files, recipe: tuple[Any, ...]) -> Operator:
+def _docstring(source: str, name: str) -> str | None:
+    nodes = ast.parse(f"if 1:\n{source}" if source[:1].isspace() else source)
+    return next(ast.get_docstring(x) for x in ast.walk(nodes) if isinstance(x, ast.FunctionDef) and x.name == name)
+
+
+def _cached(name: str, files: Files, recipe: tuple[Any, ...], doc: str | None) -> Operator:
     cache = Cache()
     folder = cache.folder / f"{name}-{hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:20]}"
     if not cache.holds_folder(folder.name):
@@ -104,7 +110,7 @@ def _cached(name: str, files: Files, recipe: tuple[Any, ...]) -> Operator:
                 write_folder(folder, files)
                 for path in (folder, *folder.glob("**/*")):
                     path.chmod(0o755 if path.is_dir() else 0o644)
-    return Operator(Implementation(read_spec(folder)), recipe)
+    return Operator(Implementation(read_spec(folder)), recipe, doc)
 
 
 for _each in (fuse, elementwise, _fused_from_source, _elementwise_from_source):

@@ -75,6 +75,8 @@ def chosen_dtypes(spec: Spec, wanted: Sequence[str] | None) -> list[str]:
     """
     chosen: list[str] = []
     for spelling in wanted or spec.usual_dtypes:
+        if not isinstance(spelling, str):
+            raise TypeError(f"dtype must be a name such as 'float16', but is {spelling!r:.60}")
         name = "+".join(map(canonical_name, spelling.split("+")))
         found = [each for each in spec.dtypes if each == name or each.startswith(f"{name}+")]
         if not found:

@@ -14,9 +14,10 @@ def description_of(spec: Spec) -> list[str]:
     return list(filter(None, (_call(spec), spec.summary, ", ".join(spec.dtypes), *_details(spec))))
 
 
-def docstring_of(spec: Spec) -> str:
+def docstring_of(spec: Spec, own: str | None = None) -> str:
+    """`own` is that of the function that it was made from."""
     details = "\n".join([*_details(spec), f"dtypes: {', '.join(spec.dtypes)}"])
-    return "\n\n".join(filter(None, (spec.summary, _call(spec), details)))
+    return "\n\n".join(filter(None, (own or spec.summary, _call(spec), details)))
 
 
 def signature_of(spec: Spec) -> inspect.Signature:

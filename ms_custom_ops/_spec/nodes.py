@@ -43,7 +43,7 @@ def keys(node: Any, where: str, required: Collection[str], optional: Collection[
         if key not in known:
             close = difflib.get_close_matches(str(key).lower(), known, 1)
             hint = f"did you mean {close[0]}?" if close else f"it takes {', '.join(known)}"
-            line = f"line {node.lines[str(key)]}: " if str(key) in node.lines else ""
+            line = f"line {node.lines[str(key)]}: " if str(key) in getattr(node, "lines", ()) else ""
             raise ValueError(f"{line}{where} has the unknown key {key!r}; {hint}")
     for key in required:
         if key not in node:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -25,6 +26,17 @@ class Progress:
 
     def finished(self, recipe: Recipe, warnings: str) -> None:
         print(warnings, end="", file=sys.stderr)
+
+
+class CountingProgress(Progress):
+    def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
+        self._total, self._done, self._start = len(recipes), 0, time.monotonic()
+        print(f"compiling {self._total} libraries into {cache.folder}", file=sys.stderr)
+
+    def finished(self, recipe: Recipe, warnings: str) -> None:
+        super().finished(recipe, warnings)
+        self._done += 1
+        print(f"[{self._done}/{self._total}] {time.monotonic() - self._start:5.1f} s  {recipe.label}", file=sys.stderr)
 
 
 def build(recipes: Sequence[Recipe], cache: Cache, progress: Progress | None = None, jobs: int = 0) -> list[Path]:

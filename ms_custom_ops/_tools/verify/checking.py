@@ -6,23 +6,24 @@ import contextlib
 import dataclasses
 import os
 import shlex
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ms_custom_ops._api.operator import Operator
+from ms_custom_ops._api.operator import Operator, spec_meant
 from ms_custom_ops._base.backends import COMPILED_BACKENDS, require_backend
+from ms_custom_ops._base.reports import Text
 from ms_custom_ops._runtime.findings import going_on
 from ms_custom_ops._runtime.implementation import Implementation
-from ms_custom_ops._runtime.project import find_spec
 from ms_custom_ops._spec import Case, Spec, builtin_folders
 from ms_custom_ops._spec.arguments import chosen_dtypes
 from ms_custom_ops._spec.socs import Rules, choose_rules, default_soc
-from ms_custom_ops._spec.source_options import NO_OPTIONS, Defines, Folders, source_options
+from ms_custom_ops._spec.source_options import Defines, Folders, source_options
 from ms_custom_ops._toolchain import isa
-from ms_custom_ops._toolchain.builder import Progress, build
+from ms_custom_ops._toolchain.builder import CountingProgress, Progress, build
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.recipes import operator_recipe
 from ms_custom_ops._tools.verify import omissions
@@ -51,8 +52,9 @@ class Scope:
 
 def check(
     operator: str | os.PathLike[str] | Operator,
-    *,
+    dtype: str | None = None,
     soc: str | None = None,
+    *,
     strict: bool | None = None,
     include_dirs: Folders = (),
     defines: Defines = (),
@@ -60,20 +62,21 @@ def check(
 ) -> str:
     """`ms-custom-ops check`, for a test suite. Returns the report, or raises AssertionError with it.
 
-    `operator` is a folder, a built-in operator's name, or what `load` returned. `include_dirs`, `defines` and
-    `waivers` are as for `load`.
+    `operator` is a folder, a built-in operator's name, or what `load` returned. Without `dtype` it checks
+    all the usual ones. Progress goes to stderr. `include_dirs`, `defines` and `waivers` are as for `load`.
     """
     __tracebackhide__ = True
-    options = source_options(include_dirs, defines, waivers)
-    if isinstance(operator, Operator) and options != NO_OPTIONS:
-        raise ValueError(f"{operator.name} is loaded already; give include_dirs, defines and waivers to load")
-    spec = operator._implementation.spec if isinstance(operator, Operator) else find_spec(operator, None, options)
+    spec = spec_meant(operator, source_options(include_dirs, defines, waivers))
     rules = choose_rules(soc, strict, spec)
     verdict = Verdict(rules.soc, rules.strict)
-    judge(spec, Scope(rules), verdict)
+    judge(spec, Scope(rules, () if dtype is None else [dtype]), verdict, CountingProgress(), show_progress)
     if not verdict.passed:
         raise AssertionError(f"\n{verdict}")
-    return str(verdict)
+    return Text(verdict)
+
+
+def show_progress(row: Row) -> None:
+    print(f"ran {row.cases} cases of {row.operator} in {row.dtype}", file=sys.stderr)
 
 
 def judge(
