@@ -14,7 +14,7 @@ import pytest
 from support import ROOT, run_process, run_python, write_operator
 
 import ms_custom_ops as mco
-from ms_custom_ops._cli import main
+from ms_custom_ops._cli import doctor, main
 from ms_custom_ops._toolchain.cache import Cache
 
 
@@ -105,8 +105,7 @@ def test_prune_removes_only_what_is_the_caches_and_unused(tmp_path, monkeypatch,
         (cache / name).write_bytes(bytes(1000))
         os.utime(cache / name, (time.time() if name.startswith("read") else long_ago, long_ago))
     capsys.readouterr()
-    main(["doctor", "--json"])
-    assert json.loads(capsys.readouterr().out)["cache"]["bytes"] == 4000
+    assert doctor._cache()["bytes"] == 4000
     assert main(["prune", "--json"]) == 0 and json.loads(capsys.readouterr().out)["bytes_freed"] == 3000
     assert sorted(each.name for each in cache.glob("[!.]*")) == ["notes.txt", f"read-{hashed}.so"]
     (cache / "sigmoid-float32-cpu.so").touch()

@@ -64,7 +64,7 @@ def _figures(report: dict[str, Any]) -> list[tuple[str, str]]:
 
 def _line_rows(line: dict[str, Any]) -> list[tuple[str, ...]]:
     """The author's line, and beneath it those of our helpers. One that leads to several instructions names none."""
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for each in (line, *line["helpers"]):
         share = f"{each['estimated_share']:4.0%}" if "estimated_share" in each else ""
         figures = (each["instruction"], f"{each['calls']:,} calls")
