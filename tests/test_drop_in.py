@@ -82,6 +82,23 @@ def test_precision_and_training_carry_over(member):
     assert network.member.training and network.member.backend == "pyfunc"
 
 
+@pytest.mark.parametrize(("level", "is_swapped_first"), [("O1", True), ("O2", False), ("O3", False)])
+def test_with_amp(level, is_swapped_first):
+    def network():
+        return nn.SequentialCell(nn.Dense(8, 8, weight_init=ms.Tensor(noise((8, 8)) / 8), bias_init="zeros"), nn.SiLU())
+
+    usual, swapped = ms.amp.auto_mixed_precision(network(), level), network()
+    swapped = swapped if is_swapped_first else ms.amp.auto_mixed_precision(swapped, level)
+    assert len(mco.swap_cells(swapped, backend="pyfunc").changed) == 1
+    swapped = ms.amp.auto_mixed_precision(swapped, level) if is_swapped_first else swapped
+    result, expected = swapped(ms.Tensor(X)), usual(ms.Tensor(X))
+    assert result.dtype == expected.dtype
+    np.testing.assert_allclose(result.asnumpy(), expected.asnumpy(), rtol=4e-3, atol=1e-4)
+    if is_swapped_first:
+        with pytest.raises(ValueError, match="swap before amp"):
+            mco.swap_cells(usual)
+
+
 def test_what_would_behave_differently_is_left():
     class ByKeyword(Single):
         def construct(self, x):

@@ -6,6 +6,7 @@ import ast
 import contextlib
 import dataclasses
 import inspect
+import re
 import textwrap
 import time
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ _COUNTERPARTS = {
 }
 _CLASSES = tuple(each for each in _COUNTERPARTS if isinstance(each, type))
 _FUNCTIONS = ("sigmoid", "silu", "topk")
+_REWRITTEN_MODULE = re.compile(r"\w+Opt_\d+")
 _HOOKS = ("_forward_pre_hook", "_forward_hook", "_backward_pre_hook", "_backward_hook")
 
 
@@ -51,6 +53,8 @@ def swap_cells(network: nn.Cell, backend: Backend | None = None) -> Swaps:
         raise TypeError(f"swap_cells takes an nn.Cell, and not a {type(network).__name__}")
     if isinstance(network, _CLASSES):
         raise ValueError(f"swap_cells replaces the cells inside a network, and this is one {type(network).__name__}")
+    if any(_REWRITTEN_MODULE.fullmatch(type(cell).__module__) for _, cell in network.cells_and_names()):
+        raise ValueError("amp's level O1 has rewritten this network, and a swap would lose its casts; swap before amp")
     swapper = _Swapper(None if backend is None else choose_backend(backend))
     swapper.visit(network, "")
     if swapper.swaps.changed:
