@@ -96,7 +96,8 @@ class Symptoms:
             shifts = shifts[np.isclose(golden.take(place + shifts, mode="clip"), value, 2 * self._rounding, 0)]
         for shift in sorted(shifts.tolist(), key=abs)[:2]:
             if shift and self._matches(golden.take(self._places + shift, mode="clip")):
-                yield f"they are the golden's from {abs(shift):,} elements {'later' if shift > 0 else 'earlier'}"
+                distance = f"{abs(shift):,} element{'s' * (abs(shift) > 1)}"
+                yield f"they are the golden's from {distance} {'later' if shift > 0 else 'earlier'}"
 
     def _lost_bits(self) -> Iterator[str]:
         error, own_bits = np.median(np.abs(self._got / self._want - 1)), DTYPES[self._dtype].mantissa_bits
