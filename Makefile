@@ -29,6 +29,9 @@ test-oldest:
 benchmark: $(VENV)/.has-benchmark
 	$(BIN)/python -m benchmarks.rivals
 	$(BIN)/python -m benchmarks.built_ins
+	for table in few-rows many-rows float32; do $(BIN)/python -m benchmarks.linear $$table || exit; done
+	$(BIN)/python -m benchmarks.sampling
+	$(BIN)/python -m benchmarks.fused cpu
 	$(BIN)/python -m benchmarks.sampling
 
 lint: $(VENV)/.has-lint

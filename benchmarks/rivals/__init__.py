@@ -1,1 +1,1 @@
-"""Times the operators beside every CPU rival. docs/performance.md has the method."""
+"""Times the operators beside every CPU rival. docs/benchmarks.md has the method."""
