@@ -29,3 +29,22 @@ def test_fused_operators_still_load_and_run(backend):
     assert norm(x, x[1], x[0], eps=0, backend=backend).tolist() == [[-40, 6], [40, 2]]
     assert gradient(x, x[1], None, x, eps=0, backend=backend)[1].tolist() == [40, 2]
     assert pickle.loads((folder / "glu.pickle").read_bytes()).numpy(x, backend="pyfunc").tolist() == [[0], [80]]
+
+
+@pytest.mark.parametrize("backend", [pytest.param("checked", marks=pytest.mark.thorough), "pyfunc"])
+def test_a_matrix_product_still_loads_and_runs(backend):
+    product, a = mco.load(ROOT / "tests/stored/product").numpy, np.float16([[1, 2], [3, 4]])
+    assert product(a, a, backend=backend).tolist() == [[7, 10], [15, 22]]
+
+
+def test_the_cells_of_linear_and_sampling_still_open():
+    import mindspore as ms
+
+    linear, gating, sample, silu, top = pickle.loads(
+        (ROOT / "tests/stored/linear-and-sampling-cells.pickle").read_bytes()
+    )
+    x = ms.Tensor([[-200, 0, 40, 30]], ms.float32)
+    assert linear(x, ms.Tensor(np.eye(4, dtype=np.float32))).tolist() == silu(x).tolist() == [[0, 0, 40, 30]]
+    assert [each.tolist() for each in gating(ms.Tensor([[-9.0, -9, -1, 0]]), 1)] == [[[1]], [[3]]]
+    assert sample(x, ms.Tensor([0.5])).tolist() == [2]
+    assert top(x, 2).tolist() == [[-np.inf, -np.inf, 40, 30]]
