@@ -22,7 +22,7 @@ def test_a_key_chooses_the_instance_of_a_template(report):
     """A key has 1 bit for the flag, 8 for a type's number, and 4 for the place among 1, 2, 5, 6, 300 and 100."""
     assert report(False, 5) == [0, 2, 5, 2, 1 << 1 | 2 << 9, 11, 12, 13, 1]
     assert report(False, 6) == [0, 2, 6, 2, 1 << 1 | 3 << 9, 11, 12, 13, 0]
-    assert report(True, 100) == [1, 8, 100, 2, 1 | 9 << 1 | 5 << 9, 11, 12, 13, 0]
+    assert report(True, 100) == [2, 8, 100, 2, 1 | 9 << 1 | 5 << 9, 11, 12, 13, 0]
 
 
 def test_a_key_without_an_instance_is_explained(report):

@@ -26,6 +26,7 @@ ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AIV
                 ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(FLAG, 1), ASCENDC_TPL_DATATYPE_SEL(WIDE, C_DT_INT64),
                                      ASCENDC_TPL_UINT_SEL(TILES, ASCENDC_TPL_UI_LIST, 2, 100),
                                      ASCENDC_TPL_DATATYPE_SEL(OWN, ASCENDC_TPL_INPUT(0)),
+                                     ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_MIX_AIC_1_2),
                                      ASCENDC_TPL_TILING_STRUCT_SEL(Plan)));
 
 }  // namespace report
