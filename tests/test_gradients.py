@@ -133,6 +133,23 @@ def test_topk_with_a_run_time_k(dtype, mode):
         np.testing.assert_array_equal(widen_bfloat16(gradient(to_tensor(x), ms.Tensor(k)).asnumpy()), ranks < k)
 
 
+def test_a_batch_with_no_rows_gives_its_bias_a_gradient_of_zero(mode):
+    """As for an expert that got no tokens. The batch before leaves its sums in memory that is used again."""
+
+    def layer(x, weight, bias):
+        return mco.linear(x, weight, bias)
+
+    def of_bias(x, weight, bias):
+        return ms.grad(layer, 2)(x, weight, bias)
+
+    weight, bias = ms.Tensor(noise((3, 3))), ms.Tensor(noise((3,)))
+    fixed, dynamic = Graph(of_bias), Graph(of_bias)
+    dynamic.set_inputs(ms.Tensor(shape=[None, 3], dtype=ms.float32), weight, bias)
+    for cell in fixed, dynamic:
+        for rows in 5, 0, 1, 0, 2, 0:
+            assert cell(ms.Tensor(noise((rows, 3))), weight, bias).asnumpy().tolist() == [rows] * 3
+
+
 def test_vmap(mode):
     def each_row(x, residual):
         return mco.topk(mco.fused_silu(mco.sigmoid(x), residual), 2)[0]

@@ -185,7 +185,7 @@ def _sum_to(like: ms.Tensor, terms: ms.Tensor) -> ms.Tensor:
     if ops.is_sequence_value_unknown(shape) or ops.is_sequence_value_unknown(larger):
         # The gradient of a product is this very sum, and MindSpore finds its axes at run time.
         dtype = _accumulator(terms.dtype)
-        return _cast(ms.grad(_inner_product)(_cast(like, dtype), _cast(terms, dtype)), terms.dtype)
+        return _finished_sum(ms.grad(_inner_product)(_cast(like, dtype), _cast(terms, dtype)), terms)
     axes = _broadcast_axes(shape, larger)
     return ops.reshape(_sum_along(terms, axes) if axes else terms, shape)
 
@@ -201,7 +201,17 @@ def _broadcast_axes(shape: Shape, larger: Shape) -> tuple[int, ...]:
 
 
 def _sum_along(terms: ms.Tensor, axes: int | tuple[int, ...]) -> ms.Tensor:
-    return _cast(ops.sum(_cast(terms, _accumulator(terms.dtype)), axes), terms.dtype)
+    return _finished_sum(ops.sum(_cast(terms, _accumulator(terms.dtype)), axes), terms)
+
+
+def _finished_sum(sums: ms.Tensor, terms: ms.Tensor) -> ms.Tensor:
+    """In the terms' dtype. On the CPU, MindSpore leaves a sum of no terms as whatever was in its memory."""
+    sums, count = _cast(sums, terms.dtype), ops.size(terms)
+    if _is_on_card():
+        return sums
+    if ops.isconstant(count):
+        return sums if count > 0 else _zeros_like(sums)
+    return ops.masked_fill(sums, ops.scalar_to_tensor(count, ms.int64) == 0, 0.0)
 
 
 @ops.constexpr
