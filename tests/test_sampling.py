@@ -170,7 +170,8 @@ def test_numbers_constant_or_mutable(mode):
         return mco.top_k_top_p(logits, k, p), mco.top_k_top_p(logits, p=0.3), mco.top_k_top_p(logits, p=1)
 
     cell = Graph(both)
-    for k, p, expected in (3, 0.7, [1, 3]), (0, 0.8, [1, 3, 4]):
+    huge = [(2**32 + 1, 0.8, [1, 3, 4]), (1 - 2**32, 0.8, [1, 3, 4])] if mode == "graph" else []  # 1 in 32 bits
+    for k, p, expected in (3, 0.7, [1, 3]), (0, 0.8, [1, 3, 4]), *huge:
         results = cell(ms.Tensor(ROW), ms.mutable(k), ms.mutable(p))
         assert [np.flatnonzero(each.asnumpy() > -INF).tolist() for each in results] == [expected, [1], [0, 1, 2, 3, 4]]
     assert len(cell.compile_cache) == (mode == "graph")

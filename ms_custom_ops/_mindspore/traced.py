@@ -105,7 +105,13 @@ def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
 
 def _number_tensor(number: Any, dtype: Any) -> ms.Tensor:
     """ms.Tensor would leave a variable to the Python interpreter, and lose its type."""
-    return ms.Tensor(number, dtype) if ops.isconstant(number) else ops.scalar_to_tensor(number, dtype)
+    if ops.isconstant(number):
+        return ms.Tensor(number, dtype)
+    if dtype != ms.int32:
+        return ops.scalar_to_tensor(number, dtype)
+    # It cannot be refused as a constant is. So what does not fit becomes the nearest that does, and does not wrap.
+    above, below = int(number >= 2**31), int(number < -(2**31))
+    return ops.scalar_to_tensor(number * (1 - above - below) + above * (2**31 - 1) - below * 2**31, dtype)
 
 
 def _with_updated(results: Any, updated: Any, arguments: Any, are_copies: bool) -> Any:
