@@ -23,7 +23,9 @@ class Sampler {
     temperature = temperature < 1e-37f ? 1e-37f : Least(temperature, 1e37f);
     const float cut = filter_.Cut(p, temperature);
     // Below this the weights are too high, and even a uniform of 0 should not pick what a mask has set to -1e9.
-    const float weightless = top + Weights::kLeastExponent * temperature;
+    const float reach = Weights::kLeastExponent * temperature;
+    float weightless = top + reach;
+    if (weightless - top < reach) weightless = FloatAt(OrdinalOf(weightless) + 1);  // it was rounded down
     return draw_.Token(filter_.row(), cut > weightless ? cut : weightless, top, is_greedy ? 0.0f : uniform);
   }
 

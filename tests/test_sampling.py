@@ -50,6 +50,7 @@ def test_what_is_drawn(backend):
     assert drawn(ROW, [0, 0.09, 0.11, 0.52, 0.79, 0.81, 1 - 2**-24], backend=backend) == [0, 0, 1, 2, 3, 4, 4]
     assert drawn(ROW, [-5, 0, 0.61, 0.62, 1, INF, NAN], 2, backend=backend) == [1, 1, 1, 3, 3, 3, -1]
     assert drawn([-1e9, 0, -INF], [0, 1], backend=backend) == [1, 1]
+    assert drawn([1 - 2**-24, 1], [0], None, None, 4e-10, backend=backend) == [1]  # e^-149 times as likely
     temperatures = np.float32([0, 1e-40, 1, 1e30, INF, -1, NAN])
     assert drawn([0, 9, 9, 0], [0.9] * 7, None, None, temperatures, backend=backend) == [1, 2, 2, 3, 3, -1, -1]
     for hopeless in [0, NAN], [0, INF], [-INF, -INF], []:
