@@ -41,11 +41,25 @@ class Golden:
         return list(map(np.asanyarray, self._call(self._names["golden"], inputs, attributes)))
 
     def followed(self, inputs: Sequence[Any], attributes: Sequence[Value], wrap: Callable[[Any], Any]) -> list[Any]:
-        """Its results when each float array and each attribute is wrapped in something that follows the steps."""
+        """Its results when each float array and each attribute is wrapped in something that follows the steps.
+
+        An array of integers is wrapped when the golden casts it to float64, unless it is int64, which holds indices.
+        """
+
+        class Integers(np.ndarray):
+            def astype(self, dtype: Any, *arguments: Any, **options: Any) -> Any:
+                cast = np.asarray(self).astype(dtype, *arguments, **options)
+                return wrap(cast) if cast.dtype == np.float64 else cast
+
+        def wrapped(each: Any) -> Any:
+            dtype = getattr(each, "dtype", np.dtype(object))
+            if isinstance(each, np.ndarray) and dtype.kind in "iu" and dtype != np.int64:
+                return each.view(Integers)
+            return wrap(each) if dtype.kind == "f" else each
+
         arrays = [widen_bfloat16(each) if isinstance(each, np.ndarray) else each for each in inputs]
-        wrapped = [wrap(each) if getattr(each, "dtype", np.dtype(int)).kind == "f" else each for each in arrays]
         values = [each if isinstance(each, (str, tuple)) else wrap(np.float32(each)) for each in attributes]
-        return self._call(self._names["golden"], wrapped, values)
+        return self._call(self._names["golden"], list(map(wrapped, arrays)), values)
 
     def magnitudes(self, inputs: Sequence[Any], attributes: Sequence[Value]) -> list[np.ndarray] | None:
         """Where the ULP of each result is taken, if not at the result itself."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._tools.verify.backward import as_float64, slacks
+from ms_custom_ops._tools.verify.rounding import Rounded, value_and_slack
 
 # A step, as a share of the element that it moves, and the rounding error that goes with it.
 _IN_FLOAT64, _IN_FLOAT32 = (2.0**-14, 2.0**-52), (2.0**-8, 2.0**-23)
@@ -25,6 +26,9 @@ class Differences:
         flat = _flat([as_float64(each) for each in weights])
         self._counts = flat != 0
         self._weights = flat[self._counts]
+        # A cast to float16 would hide a step, and is left out where the golden is followed.
+        results = self._golden.results(self._inputs, self._attributes) if operator.spec.computed_in else ()
+        self._is_followed = any(each.dtype == np.float16 for each in results)
         self._centre = self._outputs(self._inputs)
         sizes = np.abs(self._centre)
         if magnitudes := self._golden.magnitudes(self._inputs, self._attributes):
@@ -63,7 +67,10 @@ class Differences:
         return self._outputs([*self._inputs[:at], array, *self._inputs[at + 1 :]])
 
     def _outputs(self, inputs: Sequence[Any]) -> np.ndarray:
-        return _flat(self._golden.results(inputs, self._attributes))[self._counts]
+        if not self._is_followed:
+            return _flat(self._golden.results(inputs, self._attributes))[self._counts]
+        results = self._golden.followed(inputs, self._attributes, Rounded)
+        return _flat([value_and_slack(each)[0] for each in results])[self._counts]
 
 
 def _flat(arrays: Sequence[np.ndarray]) -> np.ndarray:
