@@ -7,6 +7,7 @@ from typing import Optional
 
 import numpy as np
 import pytest
+from numpy.typing import NDArray
 from scipy.special import erf, expit
 from support import ROOT, noise, run_cli, run_python
 
@@ -15,6 +16,7 @@ from examples import fused
 from ms_custom_ops._language.decorator import function_files
 from ms_custom_ops._spec import Tolerance
 from ms_custom_ops._tools.verify.accuracy import Accuracy, Expected
+from ms_custom_ops._tools.verify.differences import Differences
 from ms_custom_ops._tools.verify.rounding import Rounded, value_and_slack
 
 HEAD = "import math\nimport numpy as np\nTABLE = np.ones(3)\n"
@@ -51,6 +53,12 @@ def gradient_of(operator):
         ("y = x * x.shape[0] + w", r"only shape\[-1\]"),
         ("y = x * np.arange(3) + w", "pass an array as an input"),
         ("y = x * 1e300 + w", "must fit in float32"),
+        ("y = x / np.maximum(w, np.finfo(w.dtype).tiny)", "would be 0 in float32"),
+        ("y = x if x.shape == w.shape else w", r"only shape\[-1\]"),
+        ("y = x * len(w.shape)", r"only shape\[-1\]"),
+        ("y = round(x) + w", "cannot follow this: TypeError"),
+        ("y = w.astype(float, copy=False) + x", "unexpected keyword argument 'copy'"),
+        ("assert x.dtype == np.float32", "cannot follow this: AssertionError"),
         ("y = x * 1j + w", "nor a real number"),
         ("y = np.split(x, 2, -1)[0] * x + w", "another length"),
         ("y = np.split(x, [3], -1)[0] + w", "a number of equal parts"),
@@ -83,6 +91,7 @@ def test_a_refusal_has_the_authors_line(tmp_path, line, message):
         ("def f(x, b=None):\n    return x if b is None else (x + b).sum(-1)", "the same kinds of arrays"),
         ("import random\ndef f(x):\n    return x * random.random()", "uses random, a module"),
         ("def f(x):\n    return x * np.random.rand()", "does something else"),
+        ("def f(x, q: np.int8):\n    return (x * q).astype(q.dtype)", "write np.int8 for its dtype"),
         ("f = lambda x: x", "define it with def"),
     ],
     ids=lambda each: each[:20],
@@ -103,6 +112,39 @@ def test_types_follow_from_uses_and_annotations():
     assert list(spec.gradient.results) == ["x", "bias"]
     with pytest.raises(ValueError, match="no_gradient has 'z'"):
         mco.fuse(f, no_gradient=["z"])
+
+
+def test_an_array_of_bools_or_floats_is_no_attribute():
+    def f(x: NDArray[float], keep: NDArray[bool]):
+        return x * keep
+
+    assert [each.dtype("float16") for each in mco.fuse(f)._implementation.spec.inputs] == ["float16", "bool"]
+
+
+def test_a_cast_saturates_between_steps_and_an_index_may_use_whole_numbers():
+    def f(x, at, skip: int = 1):
+        q = x.astype(np.int8)
+        return q, q * 0.5, np.take_along_axis(x, x.shape[-1] - skip - at, -1)
+
+    q, halves, picked = mco.fuse(f).numpy(np.float32([[300, -300, -3.7, np.nan]]), np.int64([[2]]))
+    assert (q.tolist(), halves.tolist(), picked.tolist()) == ([[127, -128, -3, 0]], [[63.5, -64, -1.5, 0]], [[-300]])
+
+
+def test_finite_differences_see_through_a_float16_output():
+    def f(x):
+        return (x * x).astype(np.float16)
+
+    slope, bound = Differences(mco.fuse(f)._implementation, [np.float32([1.5])], [np.ones(1)]).slope(0, 0)
+    assert slope == pytest.approx(3) and bound < 1e-6
+
+
+def test_the_bound_covers_steps_on_integers_alone():
+    def f(q: np.uint8):
+        return (q / 255 - 0.45) / 0.22
+
+    q, single = np.arange(256, dtype=np.uint8), np.float32
+    value, slack = value_and_slack(*mco.fuse(f)._implementation.golden.followed([q], [], Rounded))
+    assert (abs((single(q) / single(255) - single(0.45)) / single(0.22) - value) <= slack).all()
 
 
 def leak(x, slope=SLOPE):

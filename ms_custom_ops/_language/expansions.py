@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from ms_custom_ops._language.expression import Graph, Node
 from ms_custom_ops._language.primitives import COMPARISONS, Kind
 
@@ -20,6 +22,14 @@ _ROUNDING = ("rint", "floor", "ceil", "trunc")
 
 def as_truth(graph: Graph, x: Node) -> Node:
     return x if x.kind == Kind.TRUTH else graph.apply("!=", x, 0)
+
+
+def saturated(graph: Graph, x: Node, dtype: str) -> Node:
+    """Within an integer type's range, with 0 for NaN."""
+    f, limits = graph.apply, np.iinfo(dtype)
+    if x.kind == Kind.TRUTH:
+        return x
+    return f("where", f("==", x, x), f("minimum", f("maximum", x, limits.min), limits.max), 0)
 
 
 def _primitive(action: str) -> Callable[..., Node]:

@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ms_custom_ops._language.axes import arrays_in, parts_of
-from ms_custom_ops._language.expansions import BITWISE, COMPARING, EXPANSIONS, LOGICAL
+from ms_custom_ops._language.expansions import BITWISE, COMPARING, EXPANSIONS, LOGICAL, saturated
 from ms_custom_ops._language.expression import Graph, Node, in_order
 from ms_custom_ops._language.parameters import Parameters, read_parameters
 from ms_custom_ops._language.primitives import REDUCTIONS, Kind
 from ms_custom_ops._language.program import FLOAT, INDEX, Note, Program, Tensor, Variant
 from ms_custom_ops._language.tracer import Term, Trace, Traced
+from ms_custom_ops._spec import Attribute
 from ms_custom_ops._spec.model import RESERVED_NAMES
 
 _MOST_OUTPUTS, _MOST_NODES = 8, 400
@@ -37,7 +38,7 @@ def program_of(function: Callable[..., Any]) -> Program:
     floats = {} if any(types[name] == FLOAT for name in types.keys() - parameters.switches) else {FLOAT: "float32"}
     types = {name: floats.get(each, each) for name, each in types.items()}
     inputs = {name: Tensor(name, types[name], parts[leaves[name]], name in parameters.switches) for name in types}
-    lowering = _Lowering(terms, parts, inputs)
+    lowering = _Lowering(terms, parts, inputs, parameters.attributes)
     forms = {tuple((lowering.type_of(each), parts[each]) for each in results) for results in traces.values()}
     if len(forms) > 1:
         raise ValueError(f"{function.__name__} must return the same kinds of arrays whatever it is given")
@@ -65,12 +66,15 @@ def program_of(function: Callable[..., Any]) -> Program:
 def _traced(
     function: Callable[..., Any], parameters: Parameters, leaves: Mapping[str, Term], switches: Sequence[bool]
 ) -> list[Term]:
-    trace = Trace()
+    trace = Trace(parameters.inputs)
     arguments: dict[str, Any] = {name: Traced(trace, leaf) for name, leaf in leaves.items()}
     for name, is_on in zip(parameters.switches, switches):
         arguments[name] = (arguments[name] if is_on else None) if name in parameters.inputs else is_on
     positional = [arguments.pop(name) for name in parameters.positional]
-    returned = function(*positional, **arguments)
+    try:
+        returned = function(*positional, **arguments)
+    except (TypeError, AttributeError, AssertionError) as error:  # as Python and numpy say that a stand-in will not do
+        raise trace.failure(error) from None
     trace.name_variables()
     results = list(returned) if isinstance(returned, (tuple, list)) else [returned]
     are_arrays = all(isinstance(each, Traced) and not each.term.is_number for each in results)
@@ -105,10 +109,20 @@ def _input_types(terms: Sequence[Term], parameters: Parameters) -> dict[str, str
 class _Lowering:
     """Gives each term a node for each of its parts."""
 
-    def __init__(self, terms: Sequence[Term], parts: Mapping[Term, int], inputs: Mapping[str, Tensor]) -> None:
+    def __init__(
+        self,
+        terms: Sequence[Term],
+        parts: Mapping[Term, int],
+        inputs: Mapping[str, Tensor],
+        attributes: Sequence[Attribute],
+    ) -> None:
         self.graph, self.nodes, self.notes = Graph(), dict[Term, list[Node]](), dict[Node, Note]()
         self._parts, self._inputs, self._bools = parts, inputs, set[Term]()
-        self._length = self.graph.leaf("length", "length")
+        self._length = self.graph.leaf("length", "length", kind=Kind.WHOLE)
+        self._kinds = {each.name: Kind.WHOLE if each.type == "int" else Kind.REAL for each in attributes}
+        steps = (term for term in terms if term.action not in _MOVES)
+        used = (each for term in steps for each in term.operands[: 1 if term.action == "take" else None])  # no index
+        self._in_steps = set(in_order(used, lambda each: each.operands if each.action in _MOVES else ()))
         for term in terms:
             self._require_types(term)
             self._bools |= {term} if self._is_bool(term) else set()
@@ -128,13 +142,17 @@ class _Lowering:
 
     def _lowered(self, term: Term) -> list[Node]:
         graph, action, operands = self.graph, term.action, [self.nodes[each] for each in term.operands]
+        if action == "astype" and "int" in term.detail and term in self._in_steps:  # an output's Store does this itself
+            operands = [[saturated(graph, each, term.detail) for each in operands[0]]]
         if action in EXPANSIONS:
             count, details = max(map(len, operands)), [term.detail] if term.detail else []
             return [EXPANSIONS[action](graph, *(x[at % len(x)] for x in operands), *details) for at in range(count)]
         if action == "input":
             return self._inputs[term.detail].leaves(graph)
-        if action in ("attribute", "constant"):
-            return [graph.constant(term.detail) if action == "constant" else graph.leaf(action, term.detail)]
+        if action == "attribute":
+            return [graph.leaf(action, term.detail, kind=self._kinds[term.detail])]
+        if action == "constant":
+            return [graph.constant(term.detail)]
         if action == "length":
             count = self._parts[term.operands[0]]
             return [graph.apply("*", self._length, count) if count else graph.constant(1)]

@@ -57,4 +57,7 @@ def read_parameters(function: Callable[..., Any]) -> Parameters:
 def _text_of(annotation: Any) -> str:
     """Its last word, without what says that it may be None. So np.int8 and NDArray[np.int8] | None are the same."""
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    return ["", *(word for word in re.findall(r"\w+", text) if word not in ("None", "NoneType"))][-1]
+    words = ["", *(word for word in re.findall(r"\w+", text) if word not in ("None", "NoneType"))]
+    if words[-1] in ("float", "int", "bool") and {"np", "numpy", "NDArray", "ndarray"}.intersection(words):
+        return {"float": "", "int": "int64", "bool": "bool_"}[words[-1]]  # an array of them, and no attribute
+    return words[-1]

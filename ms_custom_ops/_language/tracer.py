@@ -7,10 +7,11 @@ import inspect
 import linecache
 import math
 import operator
-from collections.abc import Callable, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -46,6 +47,7 @@ class Term:
 class Trace:
     """Of one call."""
 
+    dtypes: Mapping[str, str]  # of the inputs, where they are annotated
     count: int = 0
     frames: dict[FrameType, None] = field(default_factory=dict)
 
@@ -69,6 +71,8 @@ class Trace:
         number = np.asarray(value).item()
         if LARGEST_CONSTANT * (1 + 2**-25) < abs(number) < math.inf:
             raise self.refusal("a constant must fit in float32, or be np.inf")
+        if number and not np.float32(number):
+            raise self.refusal(f"{number:.3g} would be 0 in float32, in which all steps are; see np.finfo(np.float32)")
         return Term("constant", (), number if isinstance(number, bool) else float(number), True)
 
     def name_variables(self) -> None:
@@ -80,24 +84,38 @@ class Trace:
     def refusal(self, problem: str) -> ValueError:
         return self._located(Term("")).refusal(problem)
 
+    def failure(self, error: Exception) -> ValueError:
+        """The refusal of what has raised another error, at the last line of the author's that it passed."""
+        steps = reversed(list(traceback.walk_tb(error.__traceback__)))
+        return self._at(Term(""), steps).refusal(f"fuse cannot follow this: {type(error).__name__}: {error}")
+
     def _located(self, term: Term) -> Term:
-        frame = inspect.currentframe()
-        while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in _LIBRARIES:
-            frame = frame.f_back
-        if frame:
-            self.frames[frame] = None
-            file = frame.f_code.co_filename
-            term.place, term.line = f"{file}:{frame.f_lineno}", linecache.getline(file, frame.f_lineno).strip()
+        return self._at(term, traceback.walk_stack(inspect.currentframe()))
+
+    def _at(self, term: Term, steps: Iterable[tuple[FrameType, int]]) -> Term:
+        for frame, line in steps:
+            if str(frame.f_globals.get("__name__")).partition(".")[0] not in _LIBRARIES:
+                self.frames[frame] = None
+                file = frame.f_code.co_filename
+                term.place, term.line = f"{file}:{line}", linecache.getline(file, line).strip()
+                break
         return term
 
 
 class Traced(np.lib.mixins.NDArrayOperatorsMixin):
     """Stands for an array, or for a number that is known only when the operator is called."""
 
-    dtype = np.dtype(np.float64)  # as in the golden
-
     def __init__(self, trace: Trace, term: Term) -> None:
         self._trace, self.term = trace, term
+
+    @property
+    def dtype(self) -> np.dtype:
+        """As in the golden, where float64 stands for the inputs' float type."""
+        if self.term.action == "astype":
+            return np.dtype(self.term.detail)
+        if self.term.action == "input" and (own := self._trace.dtypes[self.term.detail]):
+            raise self._trace.refusal(f"{self.term.detail} is widened before it is used; write np.{own} for its dtype")
+        return np.dtype(np.float64)
 
     @property
     def shape(self) -> _Shape:
@@ -188,8 +206,13 @@ class _Shape:
 
     def __getitem__(self, axis: Any) -> Traced:
         if type(axis) is not int or axis != -1:
-            raise self._trace.refusal("of a shape only shape[-1] can be used, since one kernel serves all shapes")
+            self._refuse()
         return self._trace.add("length", [self._array])
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise self._trace.refusal("of a shape only shape[-1] can be used, since one kernel serves all shapes")
+
+    __eq__ = __len__ = __index__ = _refuse
 
 
 def _require_last(trace: Trace, axis: Any) -> None:
