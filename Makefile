@@ -14,7 +14,7 @@ build: $(VENV)/.has-test
 	$(BIN)/python build.py
 
 test: $(VENV)/.has-test
-	$(PYTEST) -m "not thorough"
+	$(PYTEST) -m "not thorough and not exhaustive"
 
 test-thorough: $(VENV)/.has-thorough
 	$(PYTEST) -m "thorough and not exhaustive"
@@ -24,7 +24,7 @@ test-exhaustive: $(VENV)/.has-thorough
 
 test-oldest:
 	$(MAKE) VENV=build/oldest PINS="mindspore==2.7.1" build/oldest/.has-test
-	build/oldest/bin/python -m pytest -m "not thorough" $(addprefix tests/test_,mindspore.py gradients.py deployment.py)
+	build/oldest/bin/python -m pytest -m "not thorough and not exhaustive" $(addprefix tests/test_,mindspore.py gradients.py deployment.py drop_in.py)
 
 benchmark: $(VENV)/.has-benchmark
 	$(BIN)/python -m benchmarks.rivals

@@ -144,7 +144,7 @@ def test_an_edited_header_is_compiled_again(tmp_path):
         np.testing.assert_array_equal(mco.load(folder).numpy(X, X), expected)
 
 
-@pytest.mark.parametrize(("call", "name"), [("Mmad(", "Mmad"), ("AscendC::Fixpipe(", "Fixpipe")])
+@pytest.mark.parametrize(("call", "name"), [("Conv2D(", "Conv2D"), ("AscendC::Gemm(", "Gemm")])
 def test_an_unsupported_name_is_named(tmp_path, call, name):
     edit(write_operator(tmp_path / "cube") / "kernel.cpp", "Add(", call)
     with pytest.raises(mco.BuildError, match=rf"it uses {name}, which is misspelt, or not in the Ascend C"):

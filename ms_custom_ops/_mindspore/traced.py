@@ -81,6 +81,11 @@ def apply(key: str, backend: str | None, *arguments: Any) -> Any:
 
 def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
     """Calls any operator, on arguments as a user writes them. `names` are those of the last ones."""
+
+    # As in `apply`, it keeps amp's level O1 away.
+    def one_or_all(values: Any) -> Any:
+        return values[0] if len(values) == 1 else values
+
     flat_key, sources, outputs = _arrange(key, names, *given)
     arguments: tuple[Any, ...] = ()
     for at, item, default in sources:
@@ -100,7 +105,7 @@ def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
     nested: tuple[Any, ...] = ()
     for start, length in outputs:
         nested += (results[start] if length < 0 else list(results[start : start + length]),)
-    return nested[0] if len(nested) == 1 else nested
+    return one_or_all(nested)
 
 
 def _number_tensor(number: Any, dtype: Any) -> ms.Tensor:
