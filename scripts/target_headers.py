@@ -30,6 +30,7 @@ DERIVED = {
     "has_padded_copy": "DataCopyPad",
     "has_local_copy": "DataCopy(UB-to-UB)",
     "has_barrier": "SyncAll",
+    "has_soft_barrier": "SyncAll(with-workspaces)",
     "has_events": "FetchEventID",
     "has_kernel_types": "KERNEL_TASK_TYPE",
     "has_cube_calls": "Mmad",

@@ -2,9 +2,9 @@
 # One that no case reaches belongs here too, with "unreached" after it.
 Harmless, since one element more is read or written inside a buffer, and never used:
   - common/best_k.h Duplicate(AsInt32(top_.records), static_cast<int32_t>(pitch - 1), count); +1
-  - common/column_sums.h Duplicate(sums, 0.0f, columns); +1
-  - common/column_sums.h Narrow(result, sums, columns); +1
-  - common/column_sums.h Widen(sums, batch, columns); +1
+  - common/column_sums.h Duplicate(sums(), 0.0f, pitch); +1
+  - common/column_sums.h Narrow(result, source, columns); +1
+  - common/column_sums.h Widen(sums(), batch, pitch); +1
   - common/row_reducer.h Duplicate(GatherOffsets()[row * kBlockLength], row * static_cast<uint32_t>(sizeof(float)), kBlockLength); +1
   - common/integer_sort.h CopyIn(places_, order[at], count); +1
   - common/sort_keys.h Duplicate(part, static_cast<int16_t>(0xff), count); +1
@@ -30,10 +30,16 @@ Out of sight, since the checks do not model when the scalar cache loads a line (
   - common/copies.h PipeBarrier<PIPE_ALL>(); dropped
   - common/copies.h PipeBarrier<PIPE_ALL>(); dropped
 In code that none of the test's operators calls:
+  - common/row_pipeline.h Duplicate(block, ElementOf(source, row), lane, 1, 1, 0); +1 unreached
+  - common/row_pipeline.h Duplicate(block, ElementOf(source, row), lane, 1, 1, 0); -1 unreached
+  - common/row_pipeline.h Widen(target, Shared(Op::kShared + place.slot + part, row), count); +1 unreached
+  - common/row_pipeline.h Widen(target, Shared(Op::kShared + place.slot + part, row), count); -1 unreached
+  - common/row_queues.h Narrow(SecondHalf(buffer), source, count); +1 unreached
+  - common/row_queues.h Narrow(SecondHalf(buffer), source, count); -1 unreached
+  - common/row_queues.h Widen(target, SecondHalf(buffer), count); +1 unreached
+  - common/row_queues.h Widen(target, SecondHalf(buffer), count); -1 unreached
   - common/gather.h GatherByIndex(after, before, places, offsets, count); +1 unreached
   - common/gather.h GatherByIndex(after, before, places, offsets, count); -1 unreached
-  - common/tanh.h Duplicate(y, static_cast<float>(kLastTerm), count); +1 unreached
-  - common/tanh.h Duplicate(y, static_cast<float>(kLastTerm), count); -1 unreached
 Only for the 310P, where tests/test_rows.py runs it:
-  - common/copies.h CopyOut(target[row * columns], source[row * source_pitch], columns); +1 unreached
-  - common/copies.h CopyOut(target[row * columns], source[row * source_pitch], columns); -1 unreached
+  - common/copies.h CopyOut(target[row * pitch], source[row * source_pitch], columns); +1 unreached
+  - common/copies.h CopyOut(target[row * pitch], source[row * source_pitch], columns); -1 unreached

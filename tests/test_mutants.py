@@ -13,6 +13,7 @@ from support import ROOT, copy_of
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._spec import Case, read_spec
 from ms_custom_ops._spec.socs import Rules
+from ms_custom_ops._toolchain.sources import included_files
 from ms_custom_ops._tools.verify.trial import Trial
 
 pytestmark = pytest.mark.thorough
@@ -78,7 +79,8 @@ def plant(folder):
         mutants.append(f"{file.relative_to(folder)} {' '.join(match[0].split())} {change}")
         return len(mutants) - 1
 
-    for file in sorted(set(folder.glob("**/*.*")) - set(folder.glob("cpu_twins/**/*"))):  # checked runs no twin
+    kernels = [folder / f"{name}.cpp" for name in CASES]
+    for file in sorted({file for kernel in kernels for file in (kernel, *included_files(kernel, [folder]))}):
         text = SYNCHRONISATION.sub(
             lambda m, f=file: f"{{ if (!IsLive({number(f, m, 'dropped')})) {m[0]} }}", file.read_text()
         )

@@ -36,6 +36,8 @@
 //   It has DataCopy(UB-to-UB).
 // SOC_HAS_BARRIER
 //   It has SyncAll.
+// SOC_HAS_SOFT_BARRIER
+//   It has SyncAll(with-workspaces).
 // SOC_HAS_EVENTS
 //   It has FetchEventID.
 // SOC_HAS_KERNEL_TYPES
@@ -74,6 +76,7 @@
 #define SOC_HAS_PADDED_COPY 1
 #define SOC_HAS_LOCAL_COPY 1
 #define SOC_HAS_BARRIER 1
+#define SOC_HAS_SOFT_BARRIER 1
 #define SOC_HAS_EVENTS 1
 #define SOC_HAS_KERNEL_TYPES 1
 #define SOC_HAS_CUBE_CALLS 1
@@ -100,6 +103,7 @@
 #define SOC_HAS_PADDED_COPY 1
 #define SOC_HAS_LOCAL_COPY 0
 #define SOC_HAS_BARRIER 0
+#define SOC_HAS_SOFT_BARRIER 0
 #define SOC_HAS_EVENTS 0
 #define SOC_HAS_KERNEL_TYPES 0
 #define SOC_HAS_CUBE_CALLS 0
@@ -126,6 +130,7 @@
 #define SOC_HAS_PADDED_COPY 0
 #define SOC_HAS_LOCAL_COPY 1
 #define SOC_HAS_BARRIER 0
+#define SOC_HAS_SOFT_BARRIER 1
 #define SOC_HAS_EVENTS 1
 #define SOC_HAS_KERNEL_TYPES 1
 #define SOC_HAS_CUBE_CALLS 0

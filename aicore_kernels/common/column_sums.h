@@ -19,7 +19,7 @@ class CoreMeeting {
  public:
   __aicore__ inline explicit CoreMeeting(GM_ADDR flags)
       : flags_(GlobalAt<int32_t>(flags, GetBlockNum() * kBlockLength)) {
-#if !SOC_HAS_BARRIER
+#if !SOC_HAS_BARRIER && SOC_HAS_SOFT_BARRIER  // a SoC with neither has one core
     if (GetBlockNum() > 1) InitGlobalMemory(flags_, GetBlockNum() * kBlockLength, 0);
 #endif
   }
@@ -29,7 +29,7 @@ class CoreMeeting {
     if (GetBlockNum() == 1) return;
 #if SOC_HAS_BARRIER
     AwaitAllCores();
-#else
+#elif SOC_HAS_SOFT_BARRIER
     TBuf<TPosition::VECCALC> own_flags;
     pipe.InitBuffer(own_flags, kBarrierFlagBytes);
     SyncAll(flags_, own_flags.Get<int32_t>());

@@ -37,6 +37,8 @@ struct Capabilities {
   bool has_local_copy;
   // It has SyncAll.
   bool has_barrier;
+  // It has SyncAll(with-workspaces).
+  bool has_soft_barrier;
   // It has FetchEventID.
   bool has_events;
   // It has KERNEL_TASK_TYPE.

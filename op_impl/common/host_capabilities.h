@@ -39,6 +39,8 @@ struct Capabilities {
   bool has_local_copy;
   // It has SyncAll.
   bool has_barrier;
+  // It has SyncAll(with-workspaces).
+  bool has_soft_barrier;
   // It has FetchEventID.
   bool has_events;
   // It has KERNEL_TASK_TYPE.
@@ -79,6 +81,7 @@ inline Capabilities CapabilitiesOf(const platform_ascendc::PlatformAscendC& plat
           /*has_padded_copy=*/true,
           /*has_local_copy=*/true,
           /*has_barrier=*/true,
+          /*has_soft_barrier=*/true,
           /*has_events=*/true,
           /*has_kernel_types=*/true,
           /*has_cube_calls=*/true,
@@ -107,6 +110,7 @@ inline Capabilities CapabilitiesOf(const platform_ascendc::PlatformAscendC& plat
           /*has_padded_copy=*/true,
           /*has_local_copy=*/false,
           /*has_barrier=*/false,
+          /*has_soft_barrier=*/false,
           /*has_events=*/false,
           /*has_kernel_types=*/false,
           /*has_cube_calls=*/false,
@@ -135,6 +139,7 @@ inline Capabilities CapabilitiesOf(const platform_ascendc::PlatformAscendC& plat
           /*has_padded_copy=*/false,
           /*has_local_copy=*/true,
           /*has_barrier=*/false,
+          /*has_soft_barrier=*/true,
           /*has_events=*/true,
           /*has_kernel_types=*/true,
           /*has_cube_calls=*/false,
