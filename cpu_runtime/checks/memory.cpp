@@ -8,6 +8,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/multiples.h"
 #include "base/pages.h"
 
 namespace mco::checks {
@@ -18,8 +19,6 @@ constexpr size_t kGapBytes = 16 << 20;
 constexpr size_t kPageBytes = 64 << 10, kDeviceAlignment = 512, kLocalAlignment = 1024;
 // Large buffers take and give back their pages in these steps.
 constexpr size_t kChunkBytes = 1 << 20, kLeastChunks = 8;
-
-size_t RoundUp(size_t bytes, size_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
 void Require(bool succeeded) {
   if (!succeeded) throw Error(Fault::kMemory, "the checked backend cannot allocate its copies of the tensors");

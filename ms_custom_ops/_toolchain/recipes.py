@@ -247,9 +247,8 @@ def _recipe(
     dialect = (_DIALECT,) if spec.golden is None or spec.is_foreign else ()
     user_flags = (*configured_flags(), *spec.options.macro_flags)
     language = (*COMPILE_FLAGS, *BACKEND_FLAGS[backend], *architecture, *user_flags, *isa.flags, *dialect)
-    if _is_in_c_library(
-        str(macros.get("MCO_KERNEL_ENTRY", spec.entry))
-    ):  # it can overload that function only if it is not extern "C"
+    entry = str(macros.get("MCO_KERNEL_ENTRY", spec.entry))
+    if _is_in_c_library(entry):  # it can overload that function only if it is not extern "C"
         language += ('-D__global__=extern "C++"',)
     flags = (*language, *interface, *types, f'-DMCO_SOC="{rules.soc}"', f"-DMCO_STRICT={int(rules.strict)}")
     flags += (waivers_flag(spec.waivers, is_checked),)
@@ -294,6 +293,7 @@ def _with_cube_side(recipe: Recipe, target: Target, code: bytes) -> Recipe:
     return replace(recipe, units=(replace(kernel, flags=(*kernel.flags, symbol)), *hosts), runtime=cube_side)
 
 
+@functools.cache
 def _is_in_c_library(name: str) -> bool:
     return hasattr(ctypes.CDLL("libm.so.6"), name)  # which finds libc's too
 

@@ -4,14 +4,13 @@
 #include <vector>
 
 #include "ascendc/basic/cube_copies.h"
+#include "base/multiples.h"
 
 namespace mco::cube {
 
 // A fractal is 16 rows of one block each. In L0C its rows are 16 sums.
 constexpr size_t kBlockBytes = 32, kFractalRows = 16, kFractalBytes = 512, kSumBytes = 4, kSumRowBytes = 64;
 
-constexpr size_t CountPieces(size_t length, size_t piece) { return (length + piece - 1) / piece; }
-constexpr size_t RoundUp(size_t length, size_t multiple) { return CountPieces(length, multiple) * multiple; }
 constexpr size_t PerBlock(Type type) { return kBlockBytes * 8 / type.bits; }
 constexpr size_t BytesIn(Type type, size_t count) { return CountPieces(count * type.bits, 8); }
 constexpr bool IsInteger(Type type) { return type.number >= Number::kInt4; }

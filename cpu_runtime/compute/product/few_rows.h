@@ -127,7 +127,7 @@ MCO_INLINE void DotTile(Floats* totals, const float* rows, const Factor<T>& weig
 // The depth is cut evenly, since each stretch ends in sums across the lanes.
 constexpr size_t StretchDepth(size_t height, size_t depth) {
   const size_t stretches = (height * depth + kStretchLength / 2) / kStretchLength;
-  return stretches <= 1 ? depth : CeilDivide(depth, stretches * kPairLength) * kPairLength;
+  return stretches <= 1 ? depth : CountPieces(depth, stretches * kPairLength) * kPairLength;
 }
 
 // Tells each tile what to prefetch, so that the next group of weights comes in the order in which it lies in memory.
@@ -150,7 +150,7 @@ __attribute__((noinline, flatten)) void MultiplyBand(const Target<float> target,
   constexpr size_t kRows = Least(kHeight, kDotRows);
   const size_t stretch = StretchDepth(kHeight, group.depth);
   Floats totals[kHeight / kRows][kMostGroupColumns];
-  for (auto& each : totals) std::memset(each, 0, CeilDivide(group.count, kDotColumns) * kDotColumns * sizeof(Floats));
+  for (auto& each : totals) std::memset(each, 0, CountPieces(group.count, kDotColumns) * kDotColumns * sizeof(Floats));
   NextGroup next = {group.count, 0};
   for (size_t k = 0; k < group.depth; k += stretch) {
     for (size_t column = 0; column < group.count; column += kDotColumns) {
@@ -184,7 +184,7 @@ void MultiplyBands(const Target<float>& target, const Factor<T>& rows, const Fac
   }
   const bool rows_stay_cached = StretchDepth(BandHeight(rows.count), rows.depth) == rows.depth;
   const size_t tiles =
-      CeilDivide(rows_stay_cached ? kPrefetchBytes : kGroupBytes, kDotColumns * rows.depth * sizeof(T));
+      CountPieces(rows_stay_cached ? kPrefetchBytes : kGroupBytes, kDotColumns * rows.depth * sizeof(T));
   const size_t group_columns = Least(tiles * kDotColumns, kMostGroupColumns);
   for (size_t column = 0; column < weights.count; column += group_columns) {
     for (size_t row = 0; row < rows.count; row += kBandRows) {

@@ -1,6 +1,7 @@
 // The operands of a product, and how their edges are read and written.
 #pragma once
 
+#include "base/multiples.h"
 #include "compute/elements.h"
 #include "simd/integers.h"
 
@@ -15,7 +16,6 @@ using simd::Floats;
 constexpr size_t kLanes = simd::kLanes, kLineBytes = 64;
 
 constexpr size_t Least(size_t a, size_t b) { return a < b ? a : b; }
-constexpr size_t CeilDivide(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
 
 // Two neighbours along k, for a processor that multiplies both at once. A lane holds their bits in place of a float.
 struct BfloatPair {

@@ -105,9 +105,9 @@ __attribute__((noinline, flatten)) void MultiplyTile(Sum* target, bool accumulat
 // Multiplies each panel of `passing` by the block, which has `width` lines.
 template <typename T>
 void PassPanels(PanelRoom& room, const Factor<T>& passing, size_t width, bool accumulates) {
-  const size_t tiles = CeilDivide(width, kTileWidth), pitch = passing.pitch_bytes;
+  const size_t tiles = CountPieces(width, kTileWidth), pitch = passing.pitch_bytes;
   constexpr size_t kStoredRows = kIsPair<T> ? 2 * kLanes : kLanes;  // for each kLanes of depth, across k
-  const size_t share = CeilDivide(passing.along_k ? kPanelLines : kStoredRows, tiles);
+  const size_t share = CountPieces(passing.along_k ? kPanelLines : kStoredRows, tiles);
   for (size_t line = 0; line < passing.count; line += kPanelLines) {
     PackPanel(room, passing.Lines(line, kPanelLines));
     const Factor<T> next = passing.Lines(Least(line + kPanelLines, passing.count - 1), kPanelLines);

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/multiples.h"
 #include "compute/elements.h"
 #include "simd/integers.h"
 
@@ -35,8 +36,6 @@ MCO_INLINE V Lower(V a, V b) {
 
 // How far long rows are prefetched, into the second cache. With 2048 they took a quarter longer on Zen 4.
 constexpr size_t kBytesAhead = 8192;
-
-constexpr size_t RoundUp(size_t count, size_t multiple) { return (count + multiple - 1) / multiple * multiple; }
 
 // At least 1.
 constexpr int BitsIn(uint64_t number) { return 64 - __builtin_clzll(number | 1); }

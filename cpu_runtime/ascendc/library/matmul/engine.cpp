@@ -1,4 +1,4 @@
-// Walks a Matmul's tiles, and computes each with the fast product.
+// The calls of a Matmul, which walk its tiles.
 #include <algorithm>
 #include <utility>
 
@@ -10,8 +10,6 @@ namespace {
 
 // Where no check looks and the caller sees no tiles, they are as large as suits the CPU's caches.
 constexpr size_t kCpuTileRows = 512, kCpuTileColumns = 512;
-
-bool IsServed() { return CurrentBlock().core == CoreKind::kVector; }
 
 // On the checked backend, the instructions of a vector core's call are its cube core's.
 template <typename Work>
@@ -33,57 +31,6 @@ void AwaitAnswer([[maybe_unused]] Site site, MatmulState& state) {
   if ([[maybe_unused]] const uint64_t answer = std::exchange(state.answer, 0)) MCO_CHECK(Depart(site, answer));
 }
 
-// The source's bytes from `pieces.offset` on, and their garbage.
-std::pair<const uint8_t*, const uint8_t*> BytesOfSource(Site site, const Source& source, Pieces pieces) {
-  if (source.tensor.is_global)
-    return {source.tensor.data + pieces.offset, GarbageOf(source.tensor.data + pieces.offset)};
-  const size_t end = pieces.offset + (pieces.count - 1) * pieces.pitch + pieces.bytes;
-  if (end > source.copy.size()) {
-    Report(site, Kind::kOutOfBounds, "Check SetOrgShape, which gives the length of its rows",
-           "Matmul reads %zu bytes of %s, a LocalTensor of %zu", end, source.tensor.name, source.copy.size());
-  }
-  return {source.copy.data() + pieces.offset, kChecked ? source.copied_garbage.data() + pieces.offset : nullptr};
-}
-
-template <int kPurpose>
-Lines LinesOf(Site site, const Factor& factor, size_t line, size_t lines, size_t depth) {
-  const Rectangle part = factor.PartOf(line, lines, 0, depth);
-  const Pieces pieces = factor.PiecesOf(part);
-  const auto [data, garbage] = BytesOfSource(site, factor.source, pieces);
-  if (!factor.is_nz) return {data, garbage, factor.columns, factor.along_k};
-  const size_t row_bytes = pieces.count * kBlockBytes, bytes = part.rows * row_bytes;
-  uint8_t* const room = Scratch<kPurpose>(2 * bytes);
-  for (size_t strip = 0; strip < pieces.count; ++strip) {
-    const compute::Rows rows{part.rows, kBlockBytes, row_bytes, kBlockBytes};
-    compute::CopyRows(room + strip * kBlockBytes, data + strip * pieces.pitch, rows);
-    if (kChecked) compute::CopyRows(room + bytes + strip * kBlockBytes, garbage + strip * pieces.pitch, rows);
-  }
-  const uint8_t* const first = room + BytesIn(factor.type(), part.column % PerBlock(factor.type()));
-  return {first, first + bytes, pieces.count * PerBlock(factor.type()), factor.along_k};
-}
-
-void StartFromBias(Site site, MatmulState& state) {
-  const Rectangle tile = state.tile;
-  const Type type = state.bias.tensor.type;
-  const size_t element = BytesIn(type, 1);
-  const auto [bias, garbage] = BytesOfSource(site, state.bias, {tile.column * element, tile.columns * element});
-  for (size_t at = 0; at < tile.columns; ++at) {
-    uint8_t* const sum = state.sums.data() + at * kSumBytes;
-    if (type.number == Number::kHalf) {
-      simd::Store(sum, static_cast<float>(simd::Load<Half>(bias + at * element)));
-    } else {
-      std::memcpy(sum, bias + at * element, kSumBytes);
-    }
-    if (kChecked) state.garbage[at] = *std::max_element(garbage + at * element, garbage + (at + 1) * element);
-  }
-  const size_t row_bytes = tile.columns * kSumBytes;
-  compute::CopyRows(state.sums.data(), state.sums.data(), {tile.rows, row_bytes, row_bytes, 0});
-  if (kChecked)
-    compute::CopyRows(state.garbage.data(), state.garbage.data(), {tile.rows, tile.columns, tile.columns, 0});
-}
-
-Type SumTypeOf(const MatmulState& state) { return IsInteger(state.kind.a.type) ? kType<int32_t> : kType<float>; }
-
 // Moves on to the next tile of this size. False, and back to the start, if there is none.
 bool NextTile(MatmulState& state, size_t height, size_t width) {
   const size_t down = CountPieces(state.share.m, height), across = CountPieces(state.share.n, width);
@@ -99,111 +46,6 @@ bool NextTile(MatmulState& state, size_t height, size_t width) {
   return true;
 }
 
-void ComputeTile(Site site, MatmulState& state, bool adds) {
-  for (const Source* source : {&state.a, &state.b}) {
-    if (source->tensor.name) continue;
-    Report(site, Kind::kUninitialised, "Call SetTensorA and SetTensorB first", "Matmul has no %s",
-           source == &state.a ? "A" : "B");
-  }
-  const Rectangle tile = state.tile;
-  if (adds && (state.next_tile > 1 || state.sums.size() != tile.rows * tile.columns * kSumBytes)) {
-    Report(site, Kind::kLimit, "Make the share one base block, and start with enPartialSum false",
-           "Iterate adds to the sums in L0C, which are not this tile's");
-  }
-  IssueTile(site, state);
-  state.sums.resize(tile.rows * tile.columns * kSumBytes);
-  if (kChecked) state.garbage.resize(tile.rows * tile.columns);
-  const bool has_bias = !adds && state.bias.tensor.name;
-  if (has_bias) StartFromBias(site, state);
-  const size_t k = state.share.k;
-  AddProducts({state.sums.data(), state.garbage.data(), tile.columns}, state.kind.a.type,
-              LinesOf<20>(site, state.Left(), tile.row, tile.rows, k),
-              LinesOf<21>(site, state.Right(), tile.column, tile.columns, k), {tile.rows, tile.columns, k},
-              state.precision, adds || has_bias);
-  state.has_tile = true;
-}
-
-// The tile's rows, or in NZ its strips.
-Pieces PlaceOfTile(const MatmulState& state, const Output& output, size_t width) {
-  const Rectangle tile = state.tile;
-  const size_t element = BytesIn(state.kind.c.type, 1);
-  Rectangle whole = {tile.row, tile.column, state.org_m, state.ResultColumns()};
-  if (!output.tensor.is_global) whole = {tile.row, tile.column, state.share.m, state.share.n};
-  if (output.is_sequential) whole = {0, 0, tile.rows, tile.columns};
-  if (state.kind.c.format == CubeFormat::NZ) {
-    const size_t strip_bytes = RoundUp(whole.rows, kFractalRows) * width * element;
-    return {whole.column / width * strip_bytes + whole.row * width * element, tile.rows * width * element,
-            CountPieces(tile.columns, width), strip_bytes};
-  }
-  const size_t pitch = RoundUp(whole.columns * element, state.kind.c.format == CubeFormat::ND_ALIGN ? kBlockBytes : 1);
-  return {whole.row * pitch + whole.column * element, tile.columns * element, tile.rows, pitch};
-}
-
-std::vector<uint64_t> ScalesOfTile(Site site, const MatmulState& state) {
-  const Type result = state.kind.c.type;
-  if (result.bits == 32 || (result.bits == 16 && !IsInteger(state.kind.a.type))) return {};
-  std::vector<uint64_t> scales(state.tile.columns, state.scale.bits);
-  const Pieces pieces{state.tile.column * sizeof(uint64_t), scales.size() * sizeof(uint64_t)};
-  if (state.scales.tensor.name) {
-    std::memcpy(scales.data(), BytesOfSource(site, state.scales, pieces).first, pieces.bytes);
-  } else if (!state.scale.is_set) {
-    Report(site, Kind::kUninitialised, "Call SetQuantScalar or SetQuantVector", "Matmul needs a scale to make %s of %s",
-           result.name, SumTypeOf(state).name);
-  }
-  for (uint64_t& scale : scales) scale |= uint64_t{result.number == Number::kInt8} << 46;
-  return scales;
-}
-
-// While it lasts, results are combined with global memory as the output asks.
-class Atomics {
- public:
-  Atomics(Site site, const Output& output, Number number)
-      : atomic_(CurrentBlock().atomic), combine_(CurrentBlock().combine) {
-    constexpr Atomic kModes[] = {Atomic::kNone, Atomic::kAdd, Atomic::kMax, Atomic::kMin};
-    if (output.atomic >= std::size(kModes)) {
-      Report(site, Kind::kLimit, "1 adds, 2 keeps the larger and 3 the smaller", "Matmul got %d as enAtomic",
-             output.atomic);
-    }
-    // A vector core's own SetAtomicAdd does not reach the cube core that serves it.
-    if (output.atomic == 0 && !IsServed()) return;
-    CurrentBlock().atomic = kModes[output.atomic];
-    CurrentBlock().combine = number == Number::kHalf     ? CombineAtomically<Half>
-                             : number == Number::kBfloat ? CombineAtomically<Bfloat>
-                             : number == Number::kFloat  ? CombineAtomically<float>
-                             : number == Number::kInt32  ? CombineAtomically<int32_t>
-                                                         : CombineAtomically<int8_t>;
-  }
-  ~Atomics() {
-    CurrentBlock().atomic = atomic_;
-    CurrentBlock().combine = combine_;
-  }
-
- private:
-  Atomic atomic_;
-  decltype(Block::combine) combine_;
-};
-
-size_t StripWidthOf(const MatmulState& state) { return state.kind.c.type.bits == 8 ? 2 * kFractalRows : kFractalRows; }
-
-void StoreTile(Site site, MatmulState& state, const Output& output, Pieces pieces) {
-  const Rectangle tile = state.tile;
-  const std::vector<uint64_t> scales = ScalesOfTile(site, state);
-  const Conversion conversion{SumTypeOf(state), state.kind.c.type, false,
-                              scales.empty() ? nullptr : reinterpret_cast<const uint8_t*>(scales.data()),
-                              sizeof(uint64_t)};
-  const bool is_nz = state.kind.c.format == CubeFormat::NZ;
-  const size_t width = is_nz ? StripWidthOf(state) : tile.columns,
-               row_pitch = is_nz ? BytesIn(conversion.result, width) : pieces.pitch;
-  for (size_t column = 0; column < tile.columns; column += width) {
-    for (size_t row = 0; row < tile.rows; ++row) {
-      const size_t at = row * tile.columns + column;
-      StoreSums(conversion, output.tensor, pieces.offset + column / width * pieces.pitch + row * row_pitch,
-                &state.sums[at * kSumBytes], kChecked ? &state.garbage[at] : nullptr, 1, column,
-                std::min(width, tile.columns - column));
-    }
-  }
-}
-
 // A vector core fetches a tile for its Unified Buffer from the workspace, between its own vector instructions.
 void FetchTile(Site site, MatmulState& state, const Output& output, Pieces pieces) {
   AwaitAnswer(site, state);
@@ -217,21 +59,6 @@ void FetchTile(Site site, MatmulState& state, const Output& output, Pieces piece
     StoreTile(site, state, output, pieces);
   }
   MCO_CHECK(WaitFor(Pipe::kVector, checks::SignalOf(Pipe::kMte2)));
-}
-
-// On the cube core. Returns where the tile lies in the output.
-Pieces PutTile(Site site, MatmulState& state, const Output& output, size_t offset = 0) {
-  if (!output.tensor.is_global && (!IsServed() || output.tensor.space != Space::kUb)) {
-    Report(site, Kind::kUnsupported, "Give it a GlobalTensor", "a Matmul on a %s core does not write to %s",
-           NameOf(CurrentBlock().core), MemoryOf(output.tensor));
-  }
-  Pieces pieces = PlaceOfTile(state, output, StripWidthOf(state));
-  pieces.offset += offset;
-  const Atomics atomics(site, output, state.kind.c.type.number);
-  IssueResult(site, state, output.tensor, pieces);
-  if (output.tensor.is_global) StoreTile(site, state, output, pieces);
-  state.has_tile = false;
-  return pieces;
 }
 
 void Restart(MatmulState& state) {
@@ -250,9 +77,8 @@ MatmulState& MatmulEngine::Ready(Site site, const char* call) {
 }
 
 void MatmulEngine::Init(Site site, const MatmulKind& kind, const TCubeTiling& tiling) {
-  if (CurrentBlock().group.cube_cores == 0) RequireCubeCores(site, "", "Matmul");
-  RequireProductTypes({"Matmul", site}, kind.a.type, kind.b.type,
-                      IsInteger(kind.a.type) ? kType<int32_t> : kType<float>);
+  RequireCubeCores(site, "", "Matmul");
+  RequireProductTypes({"Matmul", site}, kind.a.type, kind.b.type, SumTypeOf(kind));
   const Number result = kind.c.type.number;
   const bool is_integer = IsInteger(kind.a.type);
   if (result == Number::kOther || result == Number::kInt4 ||
@@ -403,7 +229,7 @@ void MatmulEngine::End() {
 
 void ConnectMatmul(Site site, [[maybe_unused]] uint32_t object_count) {
   const Block& block = CurrentBlock();
-  if (block.group.cube_cores == 0) RequireCubeCores(site, "", "Matmul");
+  RequireCubeCores(site, "", "Matmul");
   if (block.group.vector_cores == 0) {
     Report(site, Kind::kHang, "Define ASCENDC_CUBE_ONLY before including lib/matmul_intf.h",
            "REGIST_MATMUL_OBJ has the cube core wait for calls from vector cores, and this kernel has none");

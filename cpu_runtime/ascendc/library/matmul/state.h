@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "ascendc/cube/sums.h"
 #include "ascendc/library/matmul/engine.h"
@@ -69,6 +70,18 @@ struct MatmulState {
   }
   size_t ResultColumns() const { return kc > 0 ? kc : org_n; }
 };
+
+// Whether the caller is a vector core, which its cube core serves.
+inline bool IsServed() { return CurrentBlock().core == CoreKind::kVector; }
+inline Type SumTypeOf(const MatmulKind& kind) { return IsInteger(kind.a.type) ? kType<int32_t> : kType<float>; }
+
+// tile.cpp. The pair is the source's bytes from `pieces.offset` on, and their garbage.
+std::pair<const uint8_t*, const uint8_t*> BytesOfSource(Site site, const Source& source, Pieces pieces);
+void ComputeTile(Site site, MatmulState& state, bool adds);
+
+// result.cpp. PutTile is the cube core's part, and returns where the tile lies in the output.
+Pieces PutTile(Site site, MatmulState& state, const Output& output, size_t offset = 0);
+void StoreTile(Site site, MatmulState& state, const Output& output, Pieces pieces);
 
 // rules.cpp. They do nothing on the cpu backend.
 void ExpectValidTiling(Site site, const MatmulState& state);
