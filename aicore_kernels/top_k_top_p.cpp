@@ -24,7 +24,7 @@ __aicore__ inline void RunTopKTopP(const SamplingTiling& tiling, GM_ADDR logits,
       const LocalTensor<T> x = lists.Elements(filter.row(), at);
       const LocalTensor<T> y = writer.Start(target[row * tiling.rows.length + at], count);
       if (cut > Filter<T>::kNoCut) {
-        lists.thresholds().DropBelow(y, x, cut, RoundUpTo(count, kRepeatLength));
+        lists.thresholds().DropBelow(y, x, at, cut, RoundUpTo(count, kRepeatLength));
       } else {
         CopyWithin(y, x, RoundUpTo(count, kRepeatLength));
       }

@@ -1,23 +1,29 @@
 // Divides a tile at thresholds: it sums what reaches each, keeps what lies between two, or drops what is below one.
 //
-// The cpu backend has a twin of this file, which does each in one pass, with no mask.
+// The cpu backend has a twin of this file, which does each in one pass, with no mask. It also remembers from Fold which
+// repeats of a row are too low to be read again. Only for that does a call say where in the row its tile is.
 #pragma once
 
 #include "common/tile_sum.h"
 
 namespace kernels {
 
-// The functions may read their tiles up to a whole repeat. A NaN key reaches no threshold.
+// The functions may read their tiles up to a whole repeat. A NaN key reaches no threshold. A row's tiles have 64
+// repeats, and all go through Fold first.
 class Thresholds {
  public:
-  __aicore__ inline void Init(TPipe& pipe, uint32_t tile_length) {
+  static constexpr uint32_t kNotInRow = ~0u;  // for `at`
+
+  __aicore__ inline void Init(TPipe& pipe, uint32_t tile_length, uint32_t /* row_length */) {
     pipe.InitBuffer(memory_, tile_length * sizeof(float) + tile_length / kRepeatLength * ONE_BLK_SIZE);
     work_ = memory_.Get<float>();
     mask_ = work_[tile_length].ReinterpretCast<uint8_t>();
   }
 
-  // maxima[i] = max(maxima[i], keys[i]), which keeps NaN. Thresholds are found from such maxima.
-  __aicore__ inline void Fold(const LocalTensor<float>& maxima, const LocalTensor<float>& keys, uint32_t count) const {
+  // Takes each key into one of a tile of maxima, which keep NaN. The caller then folds those in half until `groups` are
+  // left, a power of two from 64 up. Each group gets keys if the row has that many repeats.
+  __aicore__ inline void Fold(const LocalTensor<float>& maxima, uint32_t /* groups */, const LocalTensor<float>& keys,
+                              uint32_t /* at */, uint32_t count) const {
     Max(maxima, maxima, keys, count);
   }
 
@@ -36,8 +42,8 @@ class Thresholds {
 
   // Writes the keys from `low` to `high`, both included, in their order, and returns how many. It may overwrite a
   // repeat of `target` beyond them.
-  __aicore__ inline uint32_t KeepBetween(const LocalTensor<float>& target, const LocalTensor<float>& keys, float low,
-                                         float high, uint32_t count) const {
+  __aicore__ inline uint32_t KeepBetween(const LocalTensor<float>& target, const LocalTensor<float>& keys,
+                                         uint32_t /* at */, float low, float high, uint32_t count) const {
     const uint32_t repeats = CeilDivide(count, kRepeatLength);
     Maxs(work_, keys, low, repeats * kRepeatLength);
     Mins(work_, work_, high, repeats * kRepeatLength);
@@ -57,8 +63,8 @@ class Thresholds {
 
   // Copies whole repeats of elements, with -inf for those below the threshold.
   template <typename T>
-  __aicore__ inline void DropBelow(const LocalTensor<T>& target, const LocalTensor<T>& elements, float threshold,
-                                   uint32_t count) const {
+  __aicore__ inline void DropBelow(const LocalTensor<T>& target, const LocalTensor<T>& elements, uint32_t /* at */,
+                                   float threshold, uint32_t count) const {
     if constexpr (kIsFloat<T>) {
       CompareScalar(mask_, elements, threshold, CMPMODE::GE, count);
       Select(target, mask_, elements, -__builtin_inff(), SELMODE::VSEL_TENSOR_SCALAR_MODE, count);

@@ -23,19 +23,17 @@ class Filter {
     row_ = lists_.MoveTo(row);
     k_ = k > 0 && k < row_.length ? static_cast<uint32_t>(k) : 0;
     const LocalTensor<float>& maxima = weights_.values();
-    uint32_t groups = PowerOfTwoFor(row_.TileLength(0));
-    Duplicate(maxima, kLowest, groups);
+    const uint32_t most_groups = PowerOfTwoFor(row_.TileLength(0));
+    // The lowest maximum of k or more groups is reached by k logits, and by about k ln k in all.
+    const bool is_worthwhile = k_ > 1 && PowerOfTwoFor(k_) <= Least(most_groups, row_.length / kLengthPerGroup);
+    const uint32_t groups = is_worthwhile ? PowerOfTwoFor(k_) : kRepeatLength;
+    Duplicate(maxima, kLowest, most_groups);
     for (uint32_t at = 0; at < row_.length; at += kSamplingTileLength) {
       const LocalTensor<float> keys = lists_.Keys(row_, at);
-      lists_.thresholds().Fold(maxima, keys, row_.TileLength(at));
+      lists_.thresholds().Fold(maxima, groups, keys, at, row_.TileLength(at));
       row_.samples.Take(keys, at, row_.TileLength(at));
     }
-    // The lowest maximum of k or more groups is reached by k logits, and by about k ln k in all.
-    const uint32_t bounding = PowerOfTwoFor(k_);
-    const bool is_worthwhile = k_ > 1 && bounding <= Least(groups, row_.length / kLengthPerGroup);
-    for (; groups > (is_worthwhile ? bounding : kRepeatLength); groups /= 2) {
-      Max(maxima, maxima, maxima[groups / 2], groups / 2);
-    }
+    for (uint32_t left = most_groups / 2; left >= groups; left /= 2) Max(maxima, maxima, maxima[left], left);
     bound_ = kNoCut;
     if (is_worthwhile) {
       ReduceMin(lists_.kept(), maxima, lists_.kept(), groups);

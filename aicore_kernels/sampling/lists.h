@@ -33,7 +33,7 @@ class Lists {
     list_reader_.Init(pipe, kSamplingTileLength);
     list_reader_.Open(workspace_);
     if constexpr (!kIsFloat<T>) widened_.Init(pipe, kSamplingTileLength);
-    thresholds_.Init(pipe, kSamplingTileLength);
+    thresholds_.Init(pipe, kSamplingTileLength, length_);
     kept_.Init(pipe, kSamplingTileLength + kRepeatLength);
   }
 
@@ -60,7 +60,8 @@ class Lists {
 
   // Leaves a tile's keys from `low` to `high` in kept(), and returns how many.
   __aicore__ inline uint32_t KeepOfTile(const List& list, uint32_t at, float low, float high) {
-    return thresholds_.KeepBetween(kept_, Keys(list, at), low, high, list.TileLength(at));
+    const uint32_t in_row = list.place == List::kRow ? at : Thresholds::kNotInRow;
+    return thresholds_.KeepBetween(kept_, Keys(list, at), in_row, low, high, list.TileLength(at));
   }
 
   // Makes a new list of those of all tiles, in a place other than the source's.
@@ -81,7 +82,7 @@ class Lists {
     return list;
   }
 
-  __aicore__ inline const Thresholds& thresholds() const { return thresholds_; }
+  __aicore__ inline Thresholds& thresholds() { return thresholds_; }
   __aicore__ inline const LocalTensor<float>& kept() const { return kept_; }
 
   __aicore__ inline void Close() {

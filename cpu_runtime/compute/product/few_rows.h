@@ -2,6 +2,9 @@
 // widened in registers. Each sum is a dot product, with k across the lanes.
 #pragma once
 
+#include <functional>
+
+#include "compute/across_lanes.h"
 #include "compute/product/operands.h"
 
 namespace mco::compute::product {
@@ -53,26 +56,6 @@ void PackRows(float* target, const Factor<T>& rows, size_t height) {
   }
 }
 
-// Of the two vectors together, the runs of kRun lanes that are even or odd.
-template <size_t kRun, size_t kOdd>
-struct Runs {
-  static constexpr int Of(size_t lane) { return (lane & kRun ? kLanes + lane - kRun : lane) + kOdd * kRun; }
-};
-
-// Lane i gets the sum of all lanes of vectors[i * kStride], for i below kCount. The tree halves the vectors as it goes.
-template <size_t kCount, size_t kStride, size_t kRun = 1>
-MCO_INLINE Floats SumsOfLanes(const Floats* vectors) {
-  if constexpr (kRun == kLanes) {
-    return vectors[0];
-  } else {
-    const Floats even = SumsOfLanes<(kCount + 1) / 2, 2 * kStride, 2 * kRun>(vectors);
-    const Floats odd = kCount > 1 ? SumsOfLanes<(kCount + 1) / 2, 2 * kStride, 2 * kRun>(vectors + kStride) : even;
-    const simd::Ints a = BitCast<simd::Ints>(even), b = BitCast<simd::Ints>(odd);
-    return BitCast<Floats>(simd::Shuffled<Runs<kRun, 0>>(a, b, std::make_index_sequence<kLanes>())) +
-           BitCast<Floats>(simd::Shuffled<Runs<kRun, 1>>(a, b, std::make_index_sequence<kLanes>()));
-  }
-}
-
 template <size_t kRows, typename T>
 MCO_INLINE void AddPairs(Floats (&sums)[kDotColumns][kRows], const float* rows, const T* const (&columns)[kDotColumns],
                          size_t k) {
@@ -121,7 +104,7 @@ MCO_INLINE void DotTile(Floats* totals, const float* rows, const Factor<T>& weig
     AddPairs(sums, rows + k * kRows, columns, k);
   }
 #pragma GCC unroll 4
-  for (size_t at = 0; at < kDotColumns; ++at) totals[at] += SumsOfLanes<kRows, 1>(sums[at]);
+  for (size_t at = 0; at < kDotColumns; ++at) totals[at] += AcrossLanes<kRows, 1>(sums[at], std::plus<Floats>());
 }
 
 // The depth is cut evenly, since each stretch ends in sums across the lanes.

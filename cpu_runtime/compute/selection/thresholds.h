@@ -1,25 +1,63 @@
 // The passes of aicore_kernels/common/thresholds.h. All read up to a register past the keys.
+//
+// A strip's peak is the highest of its 64 keys, or NaN if it has one. A pass does not read a strip whose peak is too
+// low.
 #pragma once
 
 #include <algorithm>
 
+#include "compute/across_lanes.h"
 #include "compute/map.h"
 #include "compute/selection/keys.h"
 
 namespace mco::compute::selection {
 
-// The keys of the last register. NaN, which fails every comparison, stands for those past the end.
-MCO_INLINE simd::Floats LastKeys(const float* keys, size_t count) {
+constexpr float kMinusInfinity = -__builtin_inff();
+
+// The keys of the last register. By default NaN, which fails every comparison, stands for those past the end.
+MCO_INLINE simd::Floats LastKeys(const float* keys, size_t count, float padding = __builtin_nanf("")) {
   const auto inside = simd::LaneIndices<uint32_t>() < static_cast<uint32_t>(count);
-  return inside ? Lanes(keys, 0) : simd::Splat(__builtin_nanf(""));
+  return inside ? Lanes(keys, 0) : simd::Splat(padding);
 }
 
-// This is the pass that fetches a row from memory. Asking ahead halves its time.
-__attribute__((noinline)) inline void FoldMaxima(float* maxima, const float* keys, size_t count) {
-  Generate(maxima, count, [=](size_t at) {
-    __builtin_prefetch(reinterpret_cast<const char*>(keys + at) + kBytesAhead, 0, 2);
-    return simd::Max(Lanes(keys, at), Lanes<float>(maxima, at));
-  });
+// Writes whole registers of peaks, with -inf past the end.
+__attribute__((noinline)) inline void FindPeaks(float* peaks, const float* keys, size_t count) {
+  using simd::Floats, simd::kLanes;
+  const auto higher = [](Floats a, Floats b) { return simd::Max(a, b); };
+  const auto of_whole_strip = [&](const float* strip) {
+    Floats highest = Lanes(strip, 0);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < kStripLength; at += kLanes) {
+      // This is the pass that fetches a row from memory. Asking ahead halves its time.
+      if (at % 16 == 0) __builtin_prefetch(reinterpret_cast<const char*>(strip + at) + kBytesAhead, 0, 2);
+      if (at > 0) highest = higher(Lanes(strip, at), highest);
+    }
+    return highest;
+  };
+  const auto of_rest = [&](size_t at) {
+    Floats highest = simd::Splat(kMinusInfinity);
+    for (; at < count; at += kLanes) highest = higher(LastKeys(keys + at, count - at, kMinusInfinity), highest);
+    return highest;
+  };
+  for (size_t at = 0; at < count; peaks += kLanes) {
+    Floats strips[kLanes];
+    for (Floats& strip : strips) {
+      strip = at + kStripLength <= count ? of_whole_strip(keys + at) : of_rest(at);
+      at += kStripLength;
+    }
+    simd::Store(peaks, AcrossLanes<kLanes, 1>(strips, higher));
+  }
+}
+
+// Calls visit(at) for each strip that may reach the threshold, which without peaks is any.
+template <typename Visit>
+MCO_INLINE void ForEachHighStrip(const float* peaks, float threshold, size_t count, Visit visit) {
+  const size_t strips = CountPieces(count, kStripLength);
+  for (size_t first = 0; first < strips; first += simd::kLanes) {
+    simd::LaneBits high = simd::kAllLanes >> (simd::kLanes - std::min<size_t>(strips - first, simd::kLanes));
+    if (peaks) high &= ~simd::Compare<simd::Relation::kLess>(Lanes(peaks, first), simd::Splat(threshold));
+    for (; high != 0; high &= high - 1) visit((first + __builtin_ctz(high)) * kStripLength);
+  }
 }
 
 // sums[i] is that of the weights whose keys are at least thresholds[i].
@@ -53,41 +91,42 @@ __attribute__((noinline)) void SumFrom(float* sums, const float* thresholds, con
 }
 
 // Writes the keys from `low` to `high` in their order, and up to a register past them. Returns how many.
-__attribute__((noinline)) inline size_t KeepBetween(float* target, const float* keys, float low, float high,
-                                                    size_t count) {
-  using simd::Floats, simd::Relation;
-  constexpr size_t kRegisters = 4, kStrip = kRegisters * simd::kLanes;
-  const Floats lows = simd::Splat(low), highs = simd::Splat(high);
+__attribute__((noinline)) inline size_t KeepBetween(float* target, const float* keys, const float* peaks, float low,
+                                                    float high, size_t count) {
+  const simd::Floats lows = simd::Splat(low), highs = simd::Splat(high);
   float* next = target;
-  const auto keep = [&](Floats key) {
-    const simd::LaneBits chosen = simd::Compare<Relation::kEqual>(simd::Clamp(key, lows, highs), key);
+  const auto keep = [&](simd::Floats key) {
+    const simd::LaneBits chosen = simd::Compare<simd::Relation::kEqual>(simd::Clamp(key, lows, highs), key);
     simd::Store(next, simd::Compress(BitCast<simd::Words>(key), chosen));
     next += __builtin_popcount(chosen);
   };
-  size_t at = 0;
-  for (; at + kStrip <= count; at += kStrip) {
-    Floats strip[kRegisters], highest = simd::Splat(-__builtin_inff());
-#pragma GCC unroll 4
-    for (size_t i = 0; i < kRegisters; ++i) {
-      strip[i] = Lanes(keys, at + i * simd::kLanes);
-      highest = strip[i] > highest ? strip[i] : highest;
-    }
-    if (simd::Compare<Relation::kGreaterEqual>(highest, lows) == 0) continue;
-#pragma GCC unroll 4
-    for (const Floats key : strip) keep(key);
-  }
-  for (; at < count; at += simd::kLanes) keep(LastKeys(keys + at, count - at));
+  ForEachHighStrip(peaks, low, count, [&](size_t first) {
+    if (first + kStripLength <= count)
+      return ForEachVector(kStripLength, [&](size_t at) { keep(Lanes(keys, first + at)); });
+    for (size_t at = first; at < count; at += simd::kLanes) keep(LastKeys(keys + at, count - at));
+  });
   return next - target;
 }
 
-// Copies whole registers of elements, with -inf for those below the threshold.
+// Copies whole strips of elements, with -inf for those below the threshold.
 template <typename T>
-__attribute__((noinline)) void DropBelow(T* target, const T* elements, float threshold, size_t count) {
-  ForEachVector(count, [=](size_t at) {
-    __builtin_prefetch(reinterpret_cast<char*>(target + at) + kBytesAhead, 1, 2);
-    const simd::Floats keys = Lanes(elements, at);
-    simd::Store(target + at, Element<T>::Narrow(keys >= threshold ? keys : simd::Splat(-__builtin_inff())));
-  });
+__attribute__((noinline)) void DropBelow(T* target, const T* elements, const float* peaks, float threshold,
+                                         size_t count) {
+  const simd::Floats dropped = simd::Splat(kMinusInfinity);
+  for (size_t first = 0; first < count; first += kStripLength) {
+    const auto write = [&](auto produce) {
+      ForEachVector(kStripLength, [&](size_t at) {
+        if (at * sizeof(T) % 64 == 0)
+          __builtin_prefetch(reinterpret_cast<char*>(target + first + at) + kBytesAhead, 1, 2);
+        simd::Store(target + first + at, Element<T>::Narrow(produce(first + at)));
+      });
+    };
+    if (peaks[first / kStripLength] < threshold) {
+      write([&](size_t) { return dropped; });
+    } else {
+      write([&](size_t at) { return Lanes(elements, at) >= threshold ? Lanes(elements, at) : dropped; });
+    }
+  }
 }
 
 }  // namespace mco::compute::selection
