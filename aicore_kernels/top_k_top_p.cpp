@@ -16,13 +16,16 @@ __aicore__ inline void RunTopKTopP(const SamplingTiling& tiling, GM_ADDR logits,
 
   const Range rows = ShareOf(tiling.rows.row_count, tiling.rows.granule);
   for (uint64_t row = rows.first; row < rows.end; ++row) {
-    filter.Survey(row, SettingOf<K>(k, tiling.k, row, 0));
+    const uint64_t start = row * tiling.rows.length;
+    const K row_k = SettingOf<K>(k, tiling.k, row, 0);
+    lists.thresholds().AnnounceTarget(target, start, row_k);
+    filter.Survey(row, row_k);
     const bool has_nan = filter.top() != filter.top();
     const float cut = has_nan ? Filter<T>::kNoCut : filter.Cut(SettingOf(p, tiling.p, row, 1.0f), 1.0f);
     for (uint32_t at = 0; at < tiling.rows.length; at += kSamplingTileLength) {
       const uint32_t count = filter.row().TileLength(at);
       const LocalTensor<T> x = lists.Elements(filter.row(), at);
-      const LocalTensor<T> y = writer.Start(target[row * tiling.rows.length + at], count);
+      const LocalTensor<T> y = writer.Start(target[start + at], count);
       if (cut > Filter<T>::kNoCut) {
         lists.thresholds().DropBelow(y, x, at, cut, RoundUpTo(count, kRepeatLength));
       } else {

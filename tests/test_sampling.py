@@ -112,6 +112,22 @@ def test_a_whole_vocabulary_in_any_order(k, backend):
     assert np.array_equal(mnp.top_k_top_p(logits, k, backend=backend), np.where(logits >= kth, logits, -INF))
 
 
+@pytest.mark.parametrize("dtype", ["float32", pytest.param("bfloat16", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize(("length", "offset"), [(VOCABULARY, 0), (50_257, 1), (4096, 7), (1029, 15)])
+def test_a_large_batch_fills_its_output_and_nothing_beside_it(length, offset, dtype):
+    """From 16 MiB on, cpu writes the -inf of a row with a small k while it reads the row."""
+    dtype, random = numpy_dtype(dtype), np.random.default_rng(length)
+    logits = random.standard_normal(((16 << 20) // dtype.itemsize // length + 1, length), np.float32).astype(dtype)
+    logits[1, -1], logits[2, :], logits[3, -1], logits[4, 0] = np.nan, 1, 9, 9
+    k = np.resize(np.int32([1, 1, 1, 1, 1, 4, 40, 0, length // 2]), len(logits))
+    room = np.zeros(logits.size + 64, dtype)
+    mnp.top_k_top_p(logits, k, out=room[offset : offset + logits.size].reshape(logits.shape))
+    logits = logits.astype(np.float32)
+    kth = np.take_along_axis(np.sort(logits), (-k % length)[:, None], 1)
+    expected = np.pad(np.where(logits < kth, -INF, logits).ravel(), (offset, 64 - offset))
+    assert np.array_equal(room.astype(np.float32), expected, equal_nan=True)
+
+
 def assert_reaches(p, logits, kept):
     """Within rounding, what is kept has a share of p, and would not without its lowest value."""
     shares = np.exp(logits.astype(np.float64) - logits.max())

@@ -20,6 +20,12 @@ class Thresholds {
     mask_ = work_[tile_length].ReinterpretCast<uint8_t>();
   }
 
+  // Before a row is folded, this says where DropBelow's results will go, and about how many stay, or 0 if that is not
+  // known. From then on that part of the target may change. Only the twin makes use of it.
+  template <typename T>
+  __aicore__ inline void AnnounceTarget(const GlobalTensor<T>& /* target */, uint64_t /* start */,
+                                        int64_t /* staying */) {}
+
   // Takes each key into one of a tile of maxima, which keep NaN. The caller then folds those in half until `groups` are
   // left, a power of two from 64 up. Each group gets keys if the row has that many repeats.
   __aicore__ inline void Fold(const LocalTensor<float>& maxima, uint32_t /* groups */, const LocalTensor<float>& keys,

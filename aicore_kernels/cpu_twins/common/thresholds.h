@@ -13,12 +13,26 @@ class Thresholds {
  public:
   static constexpr uint32_t kNotInRow = ~0u;
 
-  void Init(TPipe&, uint32_t, uint32_t row_length) { peaks_.resize(row_length / kRepeatLength + kRepeatLength); }
+  void Init(TPipe&, uint32_t, uint32_t row_length) {
+    row_length_ = row_length;
+    peaks_.resize(row_length / kRepeatLength + kRepeatLength);
+  }
+
+  // If few will stay, Fold blanks the target while it reads the row, and DropBelow has only those few to write.
+  template <typename T>
+  void AnnounceTarget(const GlobalTensor<T>& target, uint64_t start, int64_t staying) {
+    const bool streams = target.GetSize() * sizeof(T) >= kLeastStreamedBytes;
+    blank_ = {};
+    if (streams && staying > 0 && staying <= row_length_ / kLengthPerStaying) {
+      blank_ = {target.Data() + start, row_length_, static_cast<T>(mco::compute::selection::kMinusInfinity)};
+    }
+  }
 
   void Fold(const LocalTensor<float>& maxima, uint32_t groups, const LocalTensor<float>& keys, uint32_t at,
             uint32_t count) {
     const uint32_t first = at / kRepeatLength;
-    mco::compute::selection::FindPeaks(&peaks_[first], keys.Data(), count);
+    mco::compute::selection::FindPeaks(&peaks_[first], keys.Data(), count, blank_);
+    if (at + count == row_length_) mco::simd::FinishStreaming();
     const LocalTensor<float> targets = maxima[first % groups];
     Max(targets, targets, LocalTensor<float>(&peaks_[first], kRepeatLength), CeilDivide(count, kRepeatLength));
   }
@@ -37,13 +51,21 @@ class Thresholds {
   template <typename T>
   void DropBelow(const LocalTensor<T>& target, const LocalTensor<T>& elements, uint32_t at, float threshold,
                  uint32_t count) const {
-    mco::compute::selection::DropBelow<T>(target.Data(), elements.Data(), PeaksFrom(at), threshold, count);
+    mco::compute::selection::DropBelow<T>(target.Data(), blank_.Covers(target.Data()), elements.Data(), PeaksFrom(at),
+                                          threshold, count);
   }
 
  private:
+  // A target this large will not stay in a cache beside its source.
+  static constexpr size_t kLeastStreamedBytes = 16 << 20;
+  // Each repeat in which something stays has to come back from memory. This keeps them to a sixteenth.
+  static constexpr uint32_t kLengthPerStaying = 16 * kRepeatLength;
+
   const float* PeaksFrom(uint32_t at) const { return at == kNotInRow ? nullptr : &peaks_[at / kRepeatLength]; }
 
+  uint32_t row_length_ = 0;
   std::vector<float> peaks_;
+  mco::compute::StreamedFill blank_;
 };
 
 }  // namespace kernels

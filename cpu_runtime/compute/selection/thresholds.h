@@ -9,6 +9,7 @@
 #include "compute/across_lanes.h"
 #include "compute/map.h"
 #include "compute/selection/keys.h"
+#include "compute/streamed_fill.h"
 
 namespace mco::compute::selection {
 
@@ -20,8 +21,8 @@ MCO_INLINE simd::Floats LastKeys(const float* keys, size_t count, float padding 
   return inside ? Lanes(keys, 0) : simd::Splat(padding);
 }
 
-// Writes whole registers of peaks, with -inf past the end.
-__attribute__((noinline)) inline void FindPeaks(float* peaks, const float* keys, size_t count) {
+// Writes whole registers of peaks, with -inf past the end. It takes the fill along.
+__attribute__((noinline)) inline void FindPeaks(float* peaks, const float* keys, size_t count, StreamedFill& fill) {
   using simd::Floats, simd::kLanes;
   const auto higher = [](Floats a, Floats b) { return simd::Max(a, b); };
   const auto of_whole_strip = [&](const float* strip) {
@@ -39,14 +40,17 @@ __attribute__((noinline)) inline void FindPeaks(float* peaks, const float* keys,
     for (; at < count; at += kLanes) highest = higher(LastKeys(keys + at, count - at, kMinusInfinity), highest);
     return highest;
   };
+  StreamedFill own_fill = fill;  // which stays in registers
   for (size_t at = 0; at < count; peaks += kLanes) {
     Floats strips[kLanes];
     for (Floats& strip : strips) {
       strip = at + kStripLength <= count ? of_whole_strip(keys + at) : of_rest(at);
+      if (at < count) own_fill.WriteStrip();
       at += kStripLength;
     }
     simd::Store(peaks, AcrossLanes<kLanes, 1>(strips, higher));
   }
+  fill = own_fill;
 }
 
 // Calls visit(at) for each strip that may reach the threshold, which without peaks is any.
@@ -108,25 +112,23 @@ __attribute__((noinline)) inline size_t KeepBetween(float* target, const float* 
   return next - target;
 }
 
-// Copies whole strips of elements, with -inf for those below the threshold.
+// Copies whole strips of elements, with -inf for those below the threshold. A blank target has only -inf already.
 template <typename T>
-__attribute__((noinline)) void DropBelow(T* target, const T* elements, const float* peaks, float threshold,
-                                         size_t count) {
+__attribute__((noinline)) void DropBelow(T* target, bool is_blank, const T* elements, const float* peaks,
+                                         float threshold, size_t count) {
   const simd::Floats dropped = simd::Splat(kMinusInfinity);
-  for (size_t first = 0; first < count; first += kStripLength) {
-    const auto write = [&](auto produce) {
-      ForEachVector(kStripLength, [&](size_t at) {
-        if (at * sizeof(T) % 64 == 0)
-          __builtin_prefetch(reinterpret_cast<char*>(target + first + at) + kBytesAhead, 1, 2);
-        simd::Store(target + first + at, Element<T>::Narrow(produce(first + at)));
-      });
-    };
-    if (peaks[first / kStripLength] < threshold) {
-      write([&](size_t) { return dropped; });
-    } else {
-      write([&](size_t at) { return Lanes(elements, at) >= threshold ? Lanes(elements, at) : dropped; });
-    }
+  if (!is_blank) {
+    ForEachVector(count, [=](size_t at) {
+      __builtin_prefetch(reinterpret_cast<char*>(target + at) + kBytesAhead, 1, 2);
+      simd::Store(target + at, Element<T>::Narrow(dropped));
+    });
   }
+  ForEachHighStrip(peaks, threshold, count, [=](size_t first) {
+    ForEachVector(kStripLength, [=](size_t at) {
+      const simd::Floats keys = Lanes(elements, first + at);
+      simd::Store(target + first + at, Element<T>::Narrow(keys >= threshold ? keys : dropped));
+    });
+  });
 }
 
 }  // namespace mco::compute::selection
