@@ -26,7 +26,8 @@ class Sampler {
     const float reach = Weights::kLeastExponent * temperature;
     float weightless = top + reach;
     if (weightless - top < reach) weightless = FloatAt(OrdinalOf(weightless) + 1);  // it was rounded down
-    return draw_.Token(filter_.row(), cut > weightless ? cut : weightless, top, is_greedy ? 0.0f : uniform);
+    return draw_.Token(filter_.row(), cut > weightless ? cut : weightless, top, filter_.staying_weight(),
+                       is_greedy ? 0.0f : uniform);
   }
 
   __aicore__ inline void Close() { lists_.Close(); }

@@ -57,6 +57,16 @@ def test_what_is_drawn(backend):
         assert drawn(hopeless, [0.5], backend=backend) == [-1]
 
 
+@pytest.mark.parametrize("p", [None, 0.5])
+def test_a_uniform_on_a_step_takes_the_next_token_from_either_end(p, backend):
+    """16,384 equal logits, with whole tiles of others before, between and after them. Every sum is exact."""
+    logits, tokens = np.full(32_000, -INF), np.r_[5000:13_192, 18_000:26_192]
+    logits[tokens], logits[[7, 31_999]] = 0, -100
+    ranks = np.array([0, 1, 3191, 3192, 8191, 8192, 8193, 10_671, 10_672, 16_383])
+    uniforms = [-1, *ranks / len(tokens), 1, INF]
+    assert drawn(logits, uniforms, None, p, backend=backend) == [tokens[0], *tokens[ranks], tokens[-1], tokens[-1]]
+
+
 def distribution(logits, k, p, temperature):
     """One token at a time, as the contract says it."""
     weights = np.exp((logits.astype(np.float64) - logits.max()) / temperature)

@@ -16,22 +16,15 @@ class Draw {
     mask_.Init(pipe, kSamplingTileLength / 8);
   }
 
-  // Among the logits from `cut` to `top`. A share below 0 gives the first of them, and one from 1 on the last.
-  __aicore__ inline int32_t Token(const List& row, float cut, float top, float share) {
-    const LocalTensor<float>& weights = weights_.values();
-    PairwiseSum total;
-    uint32_t tile_count = 0;
-    for (uint32_t at = 0; at < row.length; at += kSamplingTileLength) {
-      const uint32_t kept = lists_.KeepOfTile(row, at, cut, top);
-      if (kept > 0) weights_.Weigh(lists_.kept(), kept);
-      const float sum = kept > 0 ? SumOf(weights, kept) : 0.0f;
-      sums_.SetValue(tile_count++, sum);
-      total.Add(sum);
-    }
-    if (!(total.Total() > 0.0f)) return kNoToken;
-    float rest = share < 1.0f ? share * total.Total() : kLargestFloat;
-    const uint32_t start = Locate(sums_, tile_count, rest) * kSamplingTileLength, count = row.TileLength(start);
+  // Among the logits from `cut` to `top`, which weigh `total`, or 0 if that is not known yet. A share below 0 gives the
+  // first of them, and one from 1 on the last.
+  __aicore__ inline int32_t Token(const List& row, float cut, float top, float total, float share) {
+    float rest = 0.0f;
+    const int32_t tile = FindTile(row, cut, top, total, share, rest);
+    if (tile == kNoToken) return kNoToken;
+    const uint32_t start = tile * kSamplingTileLength, count = row.TileLength(start);
 
+    const LocalTensor<float>& weights = weights_.values();
     const LocalTensor<float>&staying = lists_.kept(), keys = lists_.Keys(row, start);
     weights_.Weigh(keys, count);
     CompareScalar(mask_, keys, cut, CMPMODE::GE, RoundUpTo(count, kRepeatLength));
@@ -46,6 +39,44 @@ class Draw {
 
  private:
   static constexpr uint32_t kMostTiles = kSamplingLongestRow / kSamplingTileLength;
+
+  __aicore__ inline float WeightOfTile(const List& row, uint32_t tile, float cut, float top) {
+    const uint32_t kept = lists_.KeepOfTile(row, tile * kSamplingTileLength, cut, top);
+    if (kept == 0) return 0.0f;
+    weights_.Weigh(lists_.kept(), kept);
+    return SumOf(weights_.values(), kept);
+  }
+
+  // Leaves in `rest` how much of that tile's weight lies before the share. It starts from the nearer end, so with a
+  // known total it weighs a quarter of the row on average.
+  __aicore__ inline int32_t FindTile(const List& row, float cut, float top, float total, float share, float& rest) {
+    const uint32_t tile_count = CeilDivide(row.length, kSamplingTileLength);
+    const bool weighs_all = !(total > 0.0f), goes_backwards = share > 0.5f;
+    if (weighs_all) {
+      PairwiseSum all;
+      for (uint32_t tile = 0; tile < tile_count; ++tile) {
+        const float weight = WeightOfTile(row, tile, cut, top);
+        sums_.SetValue(tile, weight);
+        all.Add(weight);
+      }
+      total = all.Total();
+    }
+    const float goal = (goes_backwards ? 1.0f - share : share) * total;
+    PairwiseSum passed;
+    for (uint32_t step = 0; step < tile_count; ++step) {
+      const uint32_t tile = goes_backwards ? tile_count - 1 - step : step;
+      const float weight = weighs_all ? sums_.GetValue(tile) : WeightOfTile(row, tile, cut, top);
+      if (!(weight > 0.0f)) continue;
+      const float before = passed.Total();
+      passed.Add(weight);
+      const float after = passed.Total();
+      if (goes_backwards ? after < goal : after <= goal) continue;
+      rest = goes_backwards ? after - goal : goal - before;
+      if (share >= 1.0f) rest = kLargestFloat;
+      return static_cast<int32_t>(tile);
+    }
+    return kNoToken;
+  }
 
   // The first term that takes the running sum past `rest`, from which those before it are taken off. If rounding leaves
   // none, it is the last. It is never one that weighs nothing.

@@ -48,13 +48,20 @@ class Filter {
   // For a row without NaN. A p that is not below 1 filters nothing.
   __aicore__ inline float Cut(float p, float temperature) {
     weights_.SetRow(top_, temperature);
+    staying_weight_ = 0.0f;
     if (k_ == 1 || p <= 0.0f || (p < 1.0f && top_ > kLargestFloat)) return top_;
     CutSearch<T> search(lists_, weights_);
     float cut = bound_ > kNoCut ? bound_ : kNoCut;
     const List list = cut > kNoCut ? lists_.Keep(row_, cut, top_, kShortList) : row_;
     if (k_ > 0) cut = search.ForCount(list, cut, top_, k_);
-    return p < 1.0f ? search.ForShare(list, cut, top_, p) : cut;
+    if (p < 1.0f) {
+      cut = search.ForShare(list, cut, top_, p);
+      staying_weight_ = search.reached();
+    }
+    return cut;
   }
+
+  __aicore__ inline float staying_weight() const { return staying_weight_; }  // 0 if Cut did not have to find out
 
  private:
   static constexpr uint32_t kShortList = 2;
@@ -70,7 +77,7 @@ class Filter {
   Weights& weights_;
   List row_ = {List::kRow, 0, Samples()};
   uint32_t k_ = 0;
-  float top_ = 0.0f, bound_ = 0.0f;
+  float top_ = 0.0f, bound_ = 0.0f, staying_weight_ = 0.0f;
 };
 
 }  // namespace kernels

@@ -42,6 +42,9 @@ class CutSearch {
     return Find(list, floor, top, share, true);
   }
 
+  // What the elements from the last cut on weigh, or 0 if the search did not have to find out.
+  __aicore__ inline float reached() const { return reached_; }
+
  private:
   static constexpr uint32_t kPivots = 8;
 
@@ -50,18 +53,22 @@ class CutSearch {
   __aicore__ inline float Find(List list, float floor, float top, float goal, bool is_share) {
     int32_t low = OrdinalOf(floor), high = OrdinalOf(top);
     float above = 0.0f;
+    reached_ = 0.0f;
     for (uint32_t round = 0; low < high; ++round) {
       if (round > 0) list = lists_.Keep(list, FloatAt(low + 1), FloatAt(high), round % 2);
       if (list.length == 0) break;
       float pivots[kPivots], sums[kPivots];
       ChoosePivots(pivots, list.samples, low, high);
       Measure(sums, pivots, list, is_share);
+      if (round == 0) reached_ = sums[0];
       if (is_share && round == 0) goal *= sums[0];
       const float beyond_list = above;
       for (uint32_t i = 0; i < kPivots; ++i) {
         const int32_t pivot = OrdinalOf(pivots[i]);
         if (beyond_list + sums[i] >= goal) {
-          low = pivot > low ? pivot : low;
+          if (pivot <= low) continue;
+          low = pivot;
+          reached_ = beyond_list + sums[i];
         } else if (pivot <= high) {
           high = pivot - 1;
           above = beyond_list + sums[i];
@@ -96,6 +103,7 @@ class CutSearch {
 
   Lists<T>& lists_;
   const Weights& weights_;
+  float reached_ = 0.0f;
 };
 
 }  // namespace kernels

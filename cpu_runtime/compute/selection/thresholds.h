@@ -5,6 +5,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 
 #include "compute/across_lanes.h"
 #include "compute/map.h"
@@ -83,14 +85,11 @@ __attribute__((noinline)) void SumFrom(float* sums, const float* thresholds, con
 #pragma GCC unroll 8
     for (size_t i = 0; i < kCount; ++i) totals[i] += partial[i];
   }
-  for (size_t i = 0; i < kCount; ++i) {
-    float lanes[simd::kLanes];
-    simd::Store(lanes, totals[i]);
-#pragma GCC unroll 4
-    for (int width = simd::kLanes / 2; width > 0; width /= 2) {
-      for (int lane = 0; lane < width; ++lane) lanes[lane] += lanes[lane + width];
-    }
-    sums[i] = lanes[0];
+  constexpr size_t kAtOnce = std::min<size_t>(kCount, simd::kLanes);
+  static_assert(kCount % kAtOnce == 0);
+  for (size_t first = 0; first < kCount; first += kAtOnce) {
+    const simd::Floats lanes = AcrossLanes<kAtOnce, 1>(totals + first, std::plus<simd::Floats>());
+    std::memcpy(sums + first, &lanes, kAtOnce * sizeof(float));
   }
 }
 
