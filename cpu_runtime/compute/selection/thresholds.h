@@ -99,7 +99,8 @@ __attribute__((noinline)) inline size_t KeepBetween(float* target, const float* 
   const simd::Floats lows = simd::Splat(low), highs = simd::Splat(high);
   float* next = target;
   const auto keep = [&](simd::Floats key) {
-    const simd::LaneBits chosen = simd::Compare<simd::Relation::kEqual>(simd::Clamp(key, lows, highs), key);
+    const simd::LaneBits chosen =
+        simd::Compare<simd::Relation::kGreaterEqual>(key, lows) & simd::Compare<simd::Relation::kLessEqual>(key, highs);
     simd::Store(next, simd::Compress(BitCast<simd::Words>(key), chosen));
     next += __builtin_popcount(chosen);
   };
