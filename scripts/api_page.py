@@ -18,14 +18,28 @@ INTERNAL = re.compile(
 )
 INTRODUCTION = """# The Ascend C that runs here
 
-`scripts/api_page.py` writes this page from the sources. All of it works on `cpu` and `checked`. Vector calls have the
-count form and the mask form. A name that is not here, such as one of the communication APIs, fails to compile
-with an error that names it. An API's own header, such as `lib/math/erf.h`, may be included, and need not be.
+```cpp
+AscendC::Add(z, x, y, 256);                        // the count form: 256 elements
+AscendC::Add(z, x, y, 64, 4, {1, 1, 1, 8, 8, 8});  // the mask form: 4 repeats of 64 floats
+```
 
-Besides the tables there are the compiler's own instructions, such as `pipe_barrier`, `copy_gm_to_ubuf`, `vadd`, `vcadd`
-and `vconv_f322f16`; its `block_idx`, `min`, `max` and `sqrt`; the literal `2.0h`; and constants such as `ONE_BLK_SIZE`.
+Every name on this page works on the `cpu` and `checked` backends, and a vector call has both of those forms. A name
+that is not here, such as one of the communication APIs, fails to compile with an error that names it. You may include
+an API's own header, such as `lib/math/erf.h`, but you do not need to.
 
-Tiling data is limited to 2048 bytes, or 32768 in [a CANN project](projects.md), and a tensor to 32 dimensions.
+These are not in the tables, and work too:
+
+- the compiler's own instructions, such as `pipe_barrier`, `copy_gm_to_ubuf`, `vadd`, `vcadd` and `vconv_f322f16`;
+- its `block_idx`, `min`, `max` and `sqrt`, and literals such as `2.0h`;
+- constants such as `ONE_BLK_SIZE`.
+
+Tiling data may take up to 2048 bytes, or 32768 in [a CANN project](projects.md). A tensor may have up to 32 dimensions.
+
+`scripts/api_page.py` writes this page from the runtime's headers and from `targets/`.
+"""
+SUPPORT_INTRODUCTION = """`Exp` takes `half` and `float` on every SoC, for example, and the 310P has no `DataCopyPad`.
+The `checked` backend reports a call or a type that [the chosen SoC](ascend.md#the-socs) lacks. The `cpu` backend
+accepts more than these tables list, so a kernel that runs there may still not build for a device.
 """
 
 
@@ -93,7 +107,7 @@ def page() -> str:
     lines = [INTRODUCTION, "## Kernel side\n", *names_table("lib/matmul_intf.h")]
     lines += ["\n## Host side\n", *names_table("register/op_def_registry.h")]
     lines += ["\n## The library's host side\n", *names_table("tiling/tiling_api.h", within="cann/library")]
-    lines += ["\n## What each SoC has\n", "`checked` reports any other use. `cpu` runs more than this.\n"]
+    lines += ["\n## What each SoC has\n", SUPPORT_INTRODUCTION]
     calls, casts = (
         support_table("Calls", lambda soc: soc.calls),
         support_table("Cast, with CAST_", lambda soc: soc.casts),
