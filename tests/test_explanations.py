@@ -93,6 +93,11 @@ def test_a_planted_mistake_is_described(mistake, last_step, statements, check):
     assert (copy["file"], copy["line"], copy["helper_line"]) == (str(KERNEL), line_of("CopyOut("), OUR_COPY)
 
 
+def test_the_call_before_our_conversion_is_named(check):
+    _, before, _ = check(*options("kHalf"), "--json")["failure"]["explanation"]["writers"]
+    assert (before["instruction"], before["line"]) == ("Muls", line_of("Muls("))
+
+
 def test_the_values_come_from_the_smallest_case_and_the_pattern_from_the_largest(check):
     report = check(FOLDER, "--dump=failure.npz")
     a, b = (np.load("failure.npz")[name].item() for name in "ab")

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ms_custom_ops._base.dtypes import widen_bfloat16
-from ms_custom_ops._runtime.trace import Source, Trace
+from ms_custom_ops._runtime.trace import MTE3, VECTOR, Source, Trace
 from ms_custom_ops._spec import Spec
 from ms_custom_ops._tools.verify import patterns
 from ms_custom_ops._tools.verify.findings import quoted
@@ -88,11 +88,31 @@ def _writers(wrong: np.ndarray, writers: np.ndarray, trace: Trace) -> Iterator[W
 
     makers = commonest("maker", wrong)
     yield from (Writer("is the last step of the wrong ones", *each) for each in makers[:_MOST_LINES])
+    if makers and _is_conversion(makers[0]) and not trace.is_cut_short:
+        places = np.unique(writers[wrong & (writers >= 0)])
+        own = [number for number, source in enumerate(trace.sources) if source == makers[0]]
+        write = trace.writes[places[np.isin(trace.writes["maker"][places], own)][0]]
+        yield from (Writer("is the vector call before that", *each) for each in _calls_before(write, trace)[:1])
     others = [each for each in commonest("maker", ~wrong)[:1] if makers and each not in makers]
     yield from (Writer("is the last step of right ones, and of no wrong one", *each) for each in others)
     yield from (
         Writer("writes the wrong ones to the output", *each) for each in commonest("source", wrong)[:_MOST_LINES]
     )
+
+
+def _is_conversion(source: Source) -> bool:
+    """Widen or Narrow, with which our frames end each tile whatever the author has computed."""
+    return source.helper_file.endswith("common/basics.h") and source.instruction in ("Cast", "Adds")
+
+
+def _calls_before(write: np.void, trace: Trace) -> list[Source]:
+    """Those of the vector pipe before a copy's maker, from the latest back, without the conversions."""
+    events = trace.events[trace.events["core"] == write["core"]]
+    copy = events[events["pipe"] == MTE3][write["serial"] - 1]
+    finished = events["source"][events["pipe"] == VECTOR][: copy["waits_for"][VECTOR]]
+    earlier = finished[: np.flatnonzero(finished == write["maker"]).max(initial=0)]
+    sources = (trace.sources[number] for number in dict.fromkeys(earlier[::-1].tolist()))
+    return [each for each in sources if not _is_conversion(each)]
 
 
 def _input_at(name: str, value: Any, index: tuple[int, ...], shape: tuple[int, ...]) -> str:
