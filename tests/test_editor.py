@@ -203,6 +203,27 @@ def test_all_that_a_description_may_say(capsys):
     ]
 
 
+def test_a_description_as_people_write_it(capsys):
+    describe(
+        input_desc=[{"name": "self", "format": "ND,ND", "type": "float, fp16"}],
+        output_desc=[tensor("out", "float", "fp16", param_type="optional")],
+        attr=[
+            {"name": "shape", "type": "list_int", "default_value": "{1, 2}"},
+            {"name": "eps", "type": "float", "default_value": "0.5f"},
+            {"name": "flag", "type": "bool", "default_value": 0},
+            {"name": "mode", "param_type": "required", "type": "string", "default_value": ""},
+        ],
+    )
+    assert main(["new", "scaled", "--from", "op.json"]) == 0
+    notes, spec = capsys.readouterr().err, read_spec("scaled")
+    assert "out is a reserved name, and so is out_ here" in notes and "out_ is not optional" in notes
+    assert (spec.inputs[0].name, spec.dtypes) == ("self_", ("float32", "float16"))
+    assert [each.default for each in spec.attributes] == [(1, 2), 0.5, False, None]
+    Path("op.json").write_text("[\n\u00a0{}]", "utf-8")
+    assert main(["new", "other", "--from", "op.json"]) == 2
+    assert r"line 2 is not JSON at '\xa0{}]'" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
@@ -212,6 +233,7 @@ def test_all_that_a_description_may_say(capsys):
         ({"input_desc": [tensor("x", "float", format=["FRACTAL_NZ"])]}, "the format of x has 'FRACTAL_NZ'"),
         ({"output_desc": [tensor("y", "fp16", "float")]}, "the types of y are not those of an input"),
         ({"output_desc": [tensor("y", "fp16", "float", "int8")]}, "must have one length"),
+        ({"output_desc": [tensor("x", "int8")]}, "must have its types"),
         ({"attr": [{"name": "k", "type": "int", "default_value": "many"}]}, "k must be an integer"),
     ],
 )

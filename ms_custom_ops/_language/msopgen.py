@@ -16,7 +16,7 @@ from ms_custom_ops._language.statements import cpp_name
 from ms_custom_ops._runtime.op_def import is_called
 from ms_custom_ops._spec import Attribute, nodes
 from ms_custom_ops._spec.document import decoded
-from ms_custom_ops._spec.model import entry_of, python_name
+from ms_custom_ops._spec.model import RESERVED_NAMES, entry_of, python_name
 from ms_custom_ops._spec.schema import ATTRIBUTE_TYPES
 from ms_custom_ops._spec.values import attribute_value
 
@@ -44,16 +44,22 @@ def _read(file: Path) -> list[dict[str, Any]]:
         raise ValueError("it must be a file of at most 1 MiB")
     try:
         document = json.loads(decoded(file.read_bytes()))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"it is not JSON: {error}") from None
+    except json.JSONDecodeError as error:
+        found = f"{error.doc[error.pos :][:12]!r}" if error.doc[error.pos :] else "the end"
+        rule = "JSON has no comments, no comma before a closing bracket, and only ASCII punctuation and spaces"
+        raise ValueError(f"line {error.lineno} is not JSON at {found}: {error.msg}. {rule}") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
     return [nodes.mapping(each, "an operator") for each in (document if isinstance(document, list) else [document])]
 
 
 def _chosen(name: str, operators: list[dict[str, Any]]) -> dict[str, Any]:
+    if not operators:
+        raise ValueError("it describes no operator")
     types = [nodes.identifier(each.get("op"), "op") for each in operators]
     chosen = operators if len(operators) == 1 else [x for x, type_ in zip(operators, types) if is_called(type_, name)]
     if len(chosen) != 1:
-        raise ValueError(f"NAME must say which of its operators is meant: {', '.join(map(entry_of, types)) or 'none'}")
+        raise ValueError(f"NAME must say which of its operators is meant: {', '.join(map(entry_of, types))}")
     return chosen[0]
 
 
@@ -61,6 +67,7 @@ def _files(name: str, operator: dict[str, Any]) -> tuple[Files, list[str]]:
     inputs, outputs = _tensors(operator, "input_desc"), _tensors(operator, "output_desc")
     attributes = [_attribute(each) for each in nodes.sequence(operator.get("attr") or [], "attr")]
     variables, notes = _variables(inputs, outputs)
+    notes += _departures(inputs, outputs, attributes)
     input_names = [each.name for each in inputs]
     parameters = [*input_names, *(each.name for each in attributes)]
     addresses = [*input_names, *(f"{each.name}_out" if each.name in input_names else each.name for each in outputs)]
@@ -89,10 +96,21 @@ def _files(name: str, operator: dict[str, Any]) -> tuple[Files, list[str]]:
     return with_test(name, filled_in("described", name, (), words)), notes
 
 
+def _departures(inputs: Sequence[_Tensor], outputs: Sequence[_Tensor], attributes: Sequence[Attribute]) -> list[str]:
+    names = dict.fromkeys([*(each.name for each in (*inputs, *outputs)), *(each.name for each in attributes)])
+    notes = [f"{name} is a reserved name, and so is {name}_ here" for name in RESERVED_NAMES if f"{name}_" in names]
+    return notes + [f"the output {each.name} is not optional here" for each in outputs if each.kind == "optional"]
+
+
+def _name(node: Any, where: str) -> str:
+    name = nodes.identifier(nodes.mapping(node, where).get("name"), f"a name in {where}", may_be_keyword=True)
+    return f"{name}_" if name in RESERVED_NAMES else name
+
+
 def _tensors(operator: dict[str, Any], where: str) -> list[_Tensor]:
     tensors: list[_Tensor] = []
     for node in nodes.sequence(operator.get(where), where):
-        name = nodes.identifier(nodes.mapping(node, where).get("name"), f"a name in {where}", may_be_keyword=True)
+        name = _name(node, where)
         if name in (each.name for each in tensors):
             raise ValueError(f"{where} has {name} twice")
         for each in _as_list(node.get("format", "ND")):
@@ -107,21 +125,35 @@ def _tensors(operator: dict[str, Any], where: str) -> list[_Tensor]:
 
 
 def _as_list(node: Any) -> list[Any]:
+    if isinstance(node, str):
+        return [each.strip() for each in node.split(",")]
     return node if isinstance(node, list) and node else [node]
 
 
 def _attribute(node: Any) -> Attribute:
-    name = nodes.identifier(nodes.mapping(node, "attr").get("name"), "a name in attr", may_be_keyword=True)
-    spelling = str(node.get("type")).lower()
-    item = re.sub("^list_?", "", spelling)
-    type_ = nodes.choice({"str": "string"}.get(item, item), f"the type of {name}", ATTRIBUTE_TYPES)
-    attribute, default = Attribute(name, type_, None, item != spelling), node.get("default_value")
-    if isinstance(default, str) and type_ != "string":  # as in "true" or "[1, 2]"
-        with contextlib.suppress(json.JSONDecodeError):
-            default = json.loads(default.lower() or "null")
+    name, spelling = _name(node, "attr"), str(node.get("type"))
+    item = re.sub("^list_?", "", spelling.lower())
+    type_ = {"str": "string"}.get(item, item)
+    if type_ not in ATTRIBUTE_TYPES:
+        raise ValueError(f"the type of {name} is {spelling!r}, and not {', '.join(ATTRIBUTE_TYPES)} or a list of one")
+    attribute, default = Attribute(name, type_, None, item != spelling.lower()), node.get("default_value")
+    if default == "" and (type_ != "string" or str(node.get("param_type")).lower() == "required"):
+        default = None
+    if isinstance(default, str) and type_ != "string":
+        default = _literal(default)
+    if type_ == "bool" and default in (0, 1):
+        default = bool(default)
     if default is not None:
         default = attribute_value("default_value", attribute, default)
     return Attribute(name, type_, default, attribute.is_list)
+
+
+def _literal(text: str) -> Any:
+    """As in "True" and "[1, 2]", or as C++ has it: "1e-5f" and "{1, 2}". Anything else stays text."""
+    plain = re.sub(r"(?<=\d)f\b", "", text.lower().translate(str.maketrans("{}", "[]")))
+    with contextlib.suppress(json.JSONDecodeError, RecursionError):
+        return json.loads(plain)
+    return text
 
 
 def _variables(inputs: Sequence[_Tensor], outputs: Sequence[_Tensor]) -> tuple[dict[tuple[str, ...], str], list[str]]:
@@ -132,6 +164,8 @@ def _variables(inputs: Sequence[_Tensor], outputs: Sequence[_Tensor]) -> tuple[d
     deciding = sorted(inputs, key=lambda each: each.kind == "optional")
     columns = list(dict.fromkeys(each.dtypes for each in deciding if len(each.dtypes) > 1)) or [deciding[0].dtypes]
     for each in outputs:
+        if any(other.name == each.name and other.dtypes != each.dtypes for other in inputs):
+            raise ValueError(f"the output {each.name} updates the input of that name, and so must have its types")
         if len(each.dtypes) > 1 and each.dtypes not in columns:
             raise ValueError(
                 f"the types of {each.name} are not those of an input, and op.yaml cannot say that; "
