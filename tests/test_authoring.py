@@ -75,7 +75,7 @@ def test_the_layer_norm_template_is_stable_and_takes_a_bias_or_none(tmp_path):
 @pytest.mark.parametrize(
     ("template", "shapes", "message"),
     [
-        ("elementwise", [(2, 3), (3,)], r"b has shape \(3,\), but must have \[...\], where ... = \(2, 3\)"),
+        ("elementwise", [(2, 3), (3,)], r"b has shape \(3,\), but must have \(2, 3\), like a$"),
         ("pool", [(4, 4, 3)], r"x has shape \(4, 4, 3\), but must have \[batch, height, width, channels\]"),
     ],
 )

@@ -50,7 +50,7 @@ def test_two_type_variables():
         (
             {"counts": COUNTS[None]},
             ValueError,
-            r"counts has shape \(1, 2\), but must have \[...\], where ... = \(2,\)$",
+            r"counts has shape \(1, 2\), but must have \(2,\), with one value for each row of x$",
         ),
         ({"x": X[0, 0, ...]}, ValueError, r"x has shape \(\), but must have \[..., n\]$"),
         ({"x": X[:, :0], "bias": None}, ValueError, "n >= 1 must hold, where n = 0$"),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ms_custom_ops._cli.bare import add_launch_arguments, read_operator
 from ms_custom_ops._cli.cases import add_case_arguments, read_case
-from ms_custom_ops._cli.common import add_source_arguments, builtins_for, print_json
+from ms_custom_ops._cli.common import add_source_arguments, builtins_for, file_to_write, print_json
 from ms_custom_ops._spec.socs import choose_rules
 from ms_custom_ops._toolchain.builder import CountingProgress
 from ms_custom_ops._tools.profile.timeline import require_plotting
@@ -47,10 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
         require_plotting()
         if arguments.plot.suffix.lower() not in (".svg", ".png", ".pdf"):
             raise ValueError(f"--plot is {arguments.plot}, and has to end in .svg, .png or .pdf")
-    for file in filter(None, (arguments.dump, arguments.plot)):  # before the check takes its time
-        if file.is_dir() or not file.parent.is_dir():
-            reason = "it is a folder" if file.is_dir() else f"there is no folder {file.parent}"
-            raise ValueError(f"{file} cannot be written: {reason}")
+    arguments.dump, arguments.plot = file_to_write(arguments.dump), file_to_write(arguments.plot)
     exhibits: list[Exhibit] = []
     backends = sorted(set(arguments.backend))  # checked before cpu, since it survives what that may not
     specs = [

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from ms_custom_ops._base.tables import table_text
@@ -57,6 +59,15 @@ def builtins_for(rules: Rules) -> list[str]:
     for name in filter(lacking.get, lacking):
         print(f"{name} is left out: it needs {lacking[name][0]}, which {rules.soc} lacks", file=sys.stderr)
     return [name for name, calls in lacking.items() if not calls]
+
+
+def file_to_write(given: Path | None) -> Path | None:
+    """Refuses it before the command takes its time. A shell leaves the ~ in --plot=~/a.png."""
+    file = given and Path(os.path.expanduser(given))
+    if file and (file.is_dir() or not file.parent.is_dir()):
+        reason = "it is a folder" if file.is_dir() else f"there is no folder {file.parent}"
+        raise ValueError(f"{file} cannot be written: {reason}")
+    return file
 
 
 def print_json(report: Any) -> None:

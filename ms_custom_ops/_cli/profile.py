@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ms_custom_ops._cli.bare import add_launch_arguments, read_operator
 from ms_custom_ops._cli.cases import add_case_arguments, read_case
-from ms_custom_ops._cli.common import add_source_arguments, print_json
+from ms_custom_ops._cli.common import add_source_arguments, file_to_write, print_json
 from ms_custom_ops._spec.socs import choose_rules
 from ms_custom_ops._tools.profile.profiling import largest_case, run_profile
 from ms_custom_ops._tools.profile.text import Report
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    arguments.trace, arguments.plot = file_to_write(arguments.trace), file_to_write(arguments.plot)
     spec = read_operator(arguments.operator, arguments)
     rules = choose_rules(arguments.soc, strict=False, spec=spec)
     case = read_case(spec, arguments) or largest_case(spec, "--shape")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import mindspore as ms
+import numpy as np
 
 from ms_custom_ops._base.backends import choose_backend, require_backend
 from ms_custom_ops._runtime.call import Call, RunTimeSize, Tensor
@@ -94,7 +95,8 @@ def checked_call(key: str, backend: str | None, arguments: Sequence[Any]) -> Cal
 
 def not_a_tensor(owner: str, name: str, value: Any) -> TypeError:
     kind = "number" if isinstance(value, Number) else type(value).__name__
-    return TypeError(f"{owner}: {name} must be a Tensor, not {kind}; for numpy arrays there is ms_custom_ops.numpy")
+    hint = "; for numpy arrays there is ms_custom_ops.numpy" if isinstance(value, np.ndarray) else ""
+    return TypeError(f"{owner}: {name} must be a Tensor, not {kind}{hint}")
 
 
 def _size(owner: str, name: str, value: Any) -> Any:

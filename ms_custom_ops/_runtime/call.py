@@ -15,7 +15,7 @@ from ms_custom_ops._runtime.library import Library, make_request
 from ms_custom_ops._spec import SIZE, Case, Spec
 from ms_custom_ops._spec.arguments import template_dtype
 from ms_custom_ops._spec.flat import output_counts
-from ms_custom_ops._spec.inference import stated_shapes
+from ms_custom_ops._spec.inference import plain_mismatch, stated_shapes
 from ms_custom_ops._spec.model import Shape, Value
 from ms_custom_ops._spec.values import attribute_values, attribute_words, carrier_shape, size_value
 
@@ -99,10 +99,20 @@ class Call:
     def output_shapes(self) -> list[Shape]:
         """Raises a ValueError for shapes that the operator refuses. On pyfunc, all sizes have to be known."""
         if self.backend != "pyfunc":
-            return self.library.output_shapes(self.request(), len(self.spec.outputs))
+            return self._inferred_shapes()
         stated = stated_shapes(self.spec, [getattr(each, "shape", each) for each in self.inputs], self.attributes)
         if None not in stated:
             return [shape for shape in stated if shape is not None]
         # There may be no compiler, and so no InferShape.
         zeros = [np.zeros(x.shape, numpy_dtype(x.dtype)) if isinstance(x, Tensor) else x for x in self.inputs]
         return [result.shape for result in self.operator.golden.results(zeros, self.attributes)]
+
+    def _inferred_shapes(self) -> list[Shape]:
+        library = self.library
+        try:
+            return library.output_shapes(self.request(), len(self.spec.outputs))
+        except ValueError:
+            is_known = all(size >= 0 for at in self.spec.tensor_places for size in self.shapes[at])
+            if is_known and (mismatch := plain_mismatch(self.spec, self.shapes)):
+                raise ValueError(mismatch) from None
+            raise

@@ -10,7 +10,7 @@ from ms_custom_ops._spec import nodes, schema
 from ms_custom_ops._spec.flat import MOST_ITEMS, flat_spec
 from ms_custom_ops._spec.inference import Solver
 from ms_custom_ops._spec.model import SIZE, Attribute, Case, Parameter, Shape, Spec
-from ms_custom_ops._spec.values import attribute_value
+from ms_custom_ops._spec.values import yaml_value
 
 USUAL_ITEMS = 3  # in a list whose shapes a case does not spell out
 
@@ -27,7 +27,7 @@ def read_case(spec: Spec, node: Any, where: str) -> Case:
     own = nodes.keys(node.get("shapes", {}), f"{where}.shapes", (), tensors)
     given = {name: _shapes(tensors[name], each, f"the shape of {name} in {where}") for name, each in own.items()}
     common = _shape(node["shape"], f"the shape in {where}") if "shape" in node else None
-    values = {each.name: attribute_value(where, each, node[each.name]) for each in scalars if each.name in node}
+    values = {each.name: yaml_value(where, each, node[each.name]) for each in scalars if each.name in node}
     try:
         return make_case(spec, given, common, values)
     except KeyError as error:

@@ -23,7 +23,7 @@ def docstring_of(spec: Spec, own: str | None = None) -> str:
 def signature_of(spec: Spec) -> inspect.Signature:
     """Of a call on tensors. Python lets only keywords go without a default after a parameter that has one."""
     required = inspect.Parameter.empty
-    declared = [(each.name, _input_type(each), None if each.is_optional else required) for each in spec.inputs]
+    declared = [(each.name, _input_type(spec, each), None if each.is_optional else required) for each in spec.inputs]
     parameters: list[inspect.Parameter] = []
     for name, type_, default in (*declared, *map(_attribute_parameter, spec.attributes)):
         is_keyword = any(
@@ -38,9 +38,10 @@ def signature_of(spec: Spec) -> inspect.Signature:
     return inspect.Signature(parameters, return_annotation=result)
 
 
-def _input_type(parameter: Parameter) -> str:
+def _input_type(spec: Spec, parameter: Parameter) -> str:
     type_ = "int | Tensor" if parameter.type == SIZE else "list[Tensor]" if parameter.list_of else "Tensor"
-    return " | ".join([*["float"] * parameter.takes_number, type_, *["None"] * parameter.is_optional])
+    number = "int" if parameter.takes_number and parameter.dtype(spec.dtypes[0]) == "int32" else "float"
+    return " | ".join([*[number] * parameter.takes_number, type_, *["None"] * parameter.is_optional])
 
 
 def _attribute_parameter(attribute: Attribute) -> tuple[str, str, object]:

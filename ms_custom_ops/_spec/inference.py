@@ -43,7 +43,22 @@ def stated_shapes(spec: Spec, inputs: Sequence[Any], attributes: Sequence[Value]
         by_name = {each.name: shape for each, shape in tensors}
         return [by_name[each.name] if each.is_in_place else solver.shape_of(each) for each in spec.outputs]
     except ValueError as error:
-        raise ValueError(f"{spec.name}: {error}") from None
+        raise ValueError(plain_mismatch(spec, inputs) or f"{spec.name}: {error}") from None
+
+
+def plain_mismatch(spec: Spec, shapes: Sequence[Any]) -> str | None:
+    """The commonest one, in words that need no op.yaml: an input of [...] against a first of [...] or [..., n]."""
+    first, pattern = spec.inputs[0], spec.inputs[0].shape or ()
+    if [term.action for term in pattern] not in (["axes"], ["axes", "size"]) or len(shapes[0]) < len(pattern) - 1:
+        return None
+    wanted = tuple(shapes[0])[: len(shapes[0]) + 1 - len(pattern)]
+    reason = f"like {first.name}" if len(pattern) == 1 else f"with one value for each row of {first.name}"
+    for each, shape in zip(spec.inputs, shapes):
+        is_alike = each.shape == pattern[:1] and not is_by_item(pattern[0].operands[0])
+        if is_alike and tuple(shape) != wanted and not (each.takes_number and tuple(shape) == ()):
+            other = ", or be one number" * each.takes_number
+            return f"{spec.name}: {each.name} has shape {tuple(shape)}, but must have {wanted}, {reason}{other}"
+    return None
 
 
 class Solver:

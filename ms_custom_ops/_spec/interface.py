@@ -12,7 +12,7 @@ from ms_custom_ops._base.dtypes import DTYPES
 from ms_custom_ops._spec import nodes, schema
 from ms_custom_ops._spec.model import RESERVED_NAMES, SIZE, TEMPLATE, Attribute, Parameter, python_name
 from ms_custom_ops._spec.patterns import read_pattern
-from ms_custom_ops._spec.values import NUMBER_DTYPES, attribute_value
+from ms_custom_ops._spec.values import NUMBER_DTYPES, yaml_value
 
 _MOST_COMBINATIONS = 256
 
@@ -115,13 +115,13 @@ def read_attribute(name: Any, node: Any) -> Attribute:
         raise ValueError(f"{where} is a list of strings, which CANN does not have")
     choices = nodes.sequence(node.get("choices", []), f"{where}.choices")
     attribute = dataclasses.replace(
-        attribute, choices=tuple(attribute_value(f"{where}.choices", attribute, each) for each in choices)
+        attribute, choices=tuple(yaml_value(f"{where}.choices", attribute, each) for each in choices)
     )
     if "default" not in node:
         if "takes_none" in node:
             raise ValueError(f"{where} has takes_none, but no default for None to stand for")
         return attribute
-    default = attribute_value(f"{where}.default", attribute, node["default"])
+    default = yaml_value(f"{where}.default", attribute, node["default"])
     return dataclasses.replace(attribute, default=default, takes_none=nodes.flag(node, "takes_none", where))
 
 
@@ -157,7 +157,7 @@ def _least_number(entry: Mapping[str, Any], where: str) -> float | None:
     if "number" not in entry:
         return None
     least = nodes.record(entry["number"], f"{where}.number", schema.NUMBER).get("least", -math.inf)
-    return attribute_value(f"{where}.number", Attribute("least", "float", None), least)
+    return yaml_value(f"{where}.number", Attribute("least", "float", None), least)
 
 
 def _in_place(name: str, inputs: Sequence[Parameter]) -> Parameter:

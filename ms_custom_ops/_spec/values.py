@@ -30,6 +30,8 @@ def size_value(owner: str, name: str, value: Any) -> int:
 def number_array(spec: Spec, parameter: Parameter, value: Any) -> np.ndarray:
     """The tensor that a number stands for."""
     dtype = parameter.dtype(spec.dtypes[0])
+    if isinstance(value, (list, tuple, np.ndarray)):
+        raise TypeError(f"{spec.name}: {parameter.name} must be one number or a tensor, but is {_described(value)}")
     number = _scalar(spec.name, Attribute(parameter.name, "int" if dtype == "int32" else "float", None), value)
     if not number >= (parameter.least_number or 0):
         raise ValueError(f"{spec.name}: {parameter.name} is {number}, but must be {parameter.least_number:g} or more")
@@ -49,7 +51,7 @@ def attribute_value(owner: str, attribute: Attribute, value: Any) -> Any:
     if value is None and attribute.takes_none:
         return attribute.default
     if attribute.type == "string":
-        checked = _string(owner, attribute.name, value)
+        checked = _string(owner, attribute, value)
     elif not attribute.is_list:
         checked = _scalar(owner, attribute, value)
     elif not isinstance(value, (list, tuple, range)) and not (isinstance(value, np.ndarray) and value.ndim == 1):
@@ -59,9 +61,15 @@ def attribute_value(owner: str, attribute: Attribute, value: Any) -> Any:
     else:
         checked = tuple(_scalar(owner, attribute, each) for each in value)
     if attribute.choices and checked not in attribute.choices:
-        choices = ", ".join(map(repr, attribute.choices))
-        raise ValueError(f"{owner}: {attribute.name} is {checked!r:.40}, but must be one of {choices}")
+        raise ValueError(f"{owner}: {attribute.name} is {checked!r:.40}, but must be {_choices(attribute)}")
     return checked
+
+
+def yaml_value(where: str, attribute: Attribute, node: Any) -> Any:
+    """As `attribute_value`, for what op.yaml has."""
+    if attribute.type == "string" and isinstance(node, bool):
+        raise TypeError(f"{where}: {attribute.name} must be a string; in YAML, on, off, yes and no need quotes")
+    return attribute_value(where, attribute, node)
 
 
 def attribute_values(spec: Spec, values: Sequence[Any]) -> tuple[Value, ...]:
@@ -106,10 +114,15 @@ def _scalar(owner: str, attribute: Attribute, value: Any) -> Scalar:
     return float(value)
 
 
-def _string(owner: str, name: str, value: Any) -> str:
+def _choices(attribute: Attribute) -> str:
+    return f"one of {', '.join(map(repr, attribute.choices))}{', or None' * attribute.takes_none}"
+
+
+def _string(owner: str, attribute: Attribute, value: Any) -> str:
+    name = attribute.name
     if not isinstance(value, str):
-        hint = "; in YAML, on, off, yes and no need quotes" if isinstance(value, bool) else ""
-        raise TypeError(f"{owner}: {name} must be a string, but is {_described(value)}{hint}")
+        wanted = _choices(attribute) if attribute.choices else "a string"
+        raise TypeError(f"{owner}: {name} must be {wanted}, but is {_described(value)}")
     if "\0" in value or len(value.encode()) > _MOST_ITEMS:
         raise ValueError(f"{owner}: {name} must have no NUL, and at most {_MOST_ITEMS} bytes")
     return str(value)

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from ms_custom_ops._api.operator import Operator, spec_meant
 from ms_custom_ops._spec import Case, Spec
 from ms_custom_ops._spec.arguments import chosen_dtypes
@@ -59,6 +61,8 @@ def run_profile(spec: Spec, case: Case, dtype: str | None, rules: Rules) -> repo
 
 def _with_lists(node: Any) -> Any:
     """As YAML would give it."""
+    if isinstance(node, (np.ndarray, np.generic)):
+        return node.tolist()
     if isinstance(node, Mapping):
         return {key: _with_lists(each) for key, each in node.items()}
     return [_with_lists(each) for each in node] if isinstance(node, (list, tuple)) else node
