@@ -39,6 +39,7 @@ def add_rms_norm(
     """With s = x + residual: s / sqrt(mean(s^2) + eps) * weight along the last dimension, and s itself.
 
     x and residual have one shape (..., n), and weight has (n,). Both results are computed in float32 and rounded once.
+    MindSpore's add_rms_norm has a third result between them, rstd, which this lacks.
 
     >>> add_rms_norm(*np.array([[1, -3], [1, 1], [5, 7]], np.float16))
     (array([ 5., -7.], dtype=float16), array([ 2., -2.], dtype=float16))

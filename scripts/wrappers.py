@@ -42,6 +42,29 @@ def {self.name}({self.signature("numpy")}, *, out: {self.result("numpy")} | None
 def {self.name}({self.signature("mindspore")}, *, backend: Backend | None = None) -> {self.result("mindspore")}:
 {self.docstring("mindspore")}
     return {self.applied(self.key, "backend", self.attributes)}
+{self.refusing_twin()}"""
+
+    def refusing_twin(self):
+        """For a function whose namesake in MindSpore is called in another way. Type checkers see the plain one."""
+        if not (theirs := self.texts.get("mindspore_function")):
+            return ""
+        defaults = [f"{name}={default}" for name, _, default in self.attribute_parameters()]
+        words = [
+            *(f"{name}=None" for name in self.inputs),
+            *defaults,
+            "*",
+            *(f"{name}=None" for name in theirs["keywords"]),
+        ]
+        signs = [f"{name} is not None" for name in theirs["keywords"]]
+        signs += [f"{self.inputs[-1]} is None", f"isinstance({self.inputs[-1]}, int)"]
+        message = f"{self.name} takes {', '.join(self.inputs + self.attributes)}; {theirs['advice']}"
+        return f"""
+if not TYPE_CHECKING:
+    @in_place_of({self.name})
+    def {self.name}({", ".join(words)}, backend=None):
+        if {" or ".join(signs)}:
+            raise TypeError({literal(message)})
+        return {self.applied(self.key, "backend", self.attributes)}
 """
 
     def mindspore_function_with_input(self):
@@ -66,7 +89,7 @@ def {self.name}({parameters(lenient)}, *, input: Any = None, {ending}
         *others, last = self.inputs
         initialiser = f"""
     def __init__(self, {parameters(self.attribute_parameters())}, backend: Backend | None = None) -> None:
-        super().__init__(backend){self.first_flag_guard()}
+        {self.first_argument_guard()}super().__init__(backend)
         [{", ".join(stored)}] = attribute_values(BY_KEY[functions.{self.key}].spec, [{", ".join(self.attributes)}])
 """
         return f"""
@@ -80,15 +103,13 @@ class {self.cell}(_OperatorCell):
         return functions.{self.key}, {as_tuple(stored)}
 """
 
-    def first_flag_guard(self):
-        """For a cell whose namesake in MindSpore takes a flag first."""
-        if not (flag := self.texts.get("mindspore_first_flag")):
+    def first_argument_guard(self):
+        """For a cell whose namesake in MindSpore takes something else first, which its type gives away."""
+        if not (theirs := self.texts.get("mindspore_cell")):
             return ""
         first = self.attributes[0]
-        message = (
-            f"{self.cell} takes {first} first; for ops.{self.cell}({{{first}}}), write {self.cell}({flag}={{{first}}})"
-        )
-        return f"\n        if isinstance({first}, bool):\n            raise TypeError(f{message!r})"
+        message = literal(f"{self.cell} takes {first} first; {theirs['advice']}")
+        return f"if isinstance({first}, {theirs['first']}):\n            raise TypeError({message})\n        "
 
     def applied(self, key, backend, attributes):
         if self.spec.is_variadic:
@@ -134,6 +155,11 @@ def parameters(triples):
     return ", ".join(words)
 
 
+def literal(text):
+    """In pieces that fit a line. Braces make it an f-string."""
+    return " ".join("f" * ("{" in piece) + repr(piece) for piece in textwrap.wrap(text, 96, drop_whitespace=False))
+
+
 def as_tuple(items):
     return f"({', '.join(items)}{',' if len(items) == 1 else ''})"
 
@@ -144,7 +170,7 @@ def endings(wrappers):
     keys = "".join(f"{each.key} = builtin({each.name!r}).key\n" for each in wrappers)
     used = sorted({"apply_by_name" if each.spec.is_variadic else "apply" for each in wrappers})
     imports = f"""from ms_custom_ops._base.backends import Backend
-from ms_custom_ops._mindspore.input_keyword import given_as_input, shown_as
+from ms_custom_ops._mindspore.input_keyword import given_as_input, in_place_of, shown_as
 from ms_custom_ops._mindspore.traced import {", ".join(used)}
 from ms_custom_ops._runtime.implementation import builtin
 

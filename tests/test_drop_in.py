@@ -6,12 +6,13 @@ import mindspore as ms
 import numpy as np
 import pytest
 from mindspore import mint, nn, ops
-from support import noise
+from support import ROOT, noise
 
 import ms_custom_ops as mco
 import ms_custom_ops.numpy as mnp
 
 X = noise((3, 8)) / 4
+ADD = mco.load(ROOT / "tests/stored/add")
 
 
 class Doubled(nn.Sigmoid):
@@ -55,7 +56,8 @@ def test_a_swapped_network_gives_the_same_results_and_gradients(mode):
     swaps = mco.swap_cells(network)
     places = ["body.0.activation", "body.1", "listed.0", "named.gate", "primitive", "function", "topk"]
     assert sorted(swaps.changed) == sorted(places)
-    assert sum(type(cell).__module__.startswith("ms_custom_ops") for _, cell in network.cells_and_names()) == 7
+    assert sum(type(cell).__module__.startswith("ms_custom_ops") for _, cell in network.cells_and_names()) == 6
+    assert network.body[1] is network.listed[0]
     assert isinstance(network.body.cell_list[1], mco.SiLU) and list(network.parameters_dict()) == names
     for result, expected in zip(results(), before):
         np.testing.assert_allclose(result, expected, rtol=1e-4, atol=1e-7)
@@ -63,7 +65,8 @@ def test_a_swapped_network_gives_the_same_results_and_gradients(mode):
     line = inspect.getsourcelines(Network.construct)[1] + 2
     assert "write mco.silu" in swaps.left[f"{__file__}:{line} silu"]
     assert repr(swaps).endswith("7 changed, 3 left") and swaps._repr_html_().startswith("<pre>changed")
-    assert mco.swap_cells(network).changed == {}
+    again = mco.swap_cells(network)
+    assert (again.changed, again.left) == ({}, swaps.left)
 
 
 def test_a_graph_that_was_compiled_before_is_not_used_again(mode):
@@ -117,6 +120,74 @@ def test_what_would_behave_differently_is_left():
         mco.swap_cells(Network(), backend="chekced")
 
 
+class ByHelper(Single):
+    def helper(self, x):
+        return self.member(input=x)
+
+    def construct(self, x):
+        return self.helper(x)
+
+
+class Inheriting(ByHelper):
+    def construct(self, x):
+        return super().construct(x)
+
+
+class ByItem(Single):
+    def construct(self, x):
+        for layer in self.member:
+            x = layer(input=x)
+        return x
+
+
+class Looping(Single):
+    def construct(self, x):
+        for cell in self.cells():
+            x = cell(x)
+        return x
+
+
+def with_a_parameter(cell):
+    cell.scale = ms.Parameter(ms.Tensor(2.0))
+    return cell
+
+
+@pytest.mark.parametrize(
+    ("make", "place", "reason"),
+    [
+        (lambda: ByHelper(mint.nn.Sigmoid()), "member", "keywords"),
+        (lambda: Inheriting(mint.nn.Sigmoid()), "member", "keywords"),
+        (lambda: ByItem(nn.CellList([mint.nn.Sigmoid()])), "member.0", "keywords"),
+        (lambda: ByItem([mint.nn.Sigmoid()]), "member[0]", "use nn.CellList"),
+        (lambda: Looping(ops.Sigmoid()), "member", "loop over cells()"),
+        (lambda: Single(ops.Sigmoid().recompute()), "member", "recomputed"),
+        (lambda: Single(with_a_parameter(nn.SiLU())), "member", "parameters"),
+    ],
+)
+def test_what_a_swap_would_break_or_cannot_reach_is_reported(make, place, reason):
+    swaps = mco.swap_cells(make())
+    assert not swaps.changed and list(swaps.left) == [place] and reason in swaps.left[place]
+
+
+def test_calls_are_known_by_what_they_call():
+    class Calling(nn.Cell):
+        def __init__(self):
+            super().__init__()
+            self.sigmoid, self.best, self.hidden = mco.Sigmoid(), ops.topk, [Single(nn.SiLU())]
+
+        def construct(self, x):
+            x = self.sigmoid(mco.silu(x))
+            x = nn.SiLU()(x)
+            x = x.sigmoid()
+            return self.best(x, 2)
+
+    swaps, first = mco.swap_cells(Calling()), inspect.getsourcelines(Calling.construct)[1]
+    assert set(swaps.left) == {
+        f"{__file__}:{first + at} {name}" for at, name in enumerate(("silu", "sigmoid", "topk"), 2)
+    }
+    assert list(swaps.changed) == ["hidden[0].member"]
+
+
 def test_the_first_argument_may_be_called_input(mode):
     class Calls(nn.Cell):
         def construct(self, x):
@@ -147,3 +218,48 @@ def test_other_differences_give_the_replacement():
         mco.fused_silu(ms.Tensor(half), ms.Tensor(X))
     with pytest.raises(TypeError, match="cast x and weight to float32, or leave it out and add it to the result"):
         mnp.linear(half, half, residual=X[:, :3])
+
+
+@pytest.mark.parametrize(
+    ("call", "advice"),
+    [
+        (lambda x: mco.swiglu(x), "ops.chunk"),
+        (lambda x: mco.swiglu(x, -1), "ops.chunk"),
+        (lambda x: mco.swiglu(input=x, dim=0), "ops.chunk"),
+        (lambda x: mco.add_rms_norm(x, x, x[0], epsilon=0.1), "y, total = .*eps=epsilon"),
+        (lambda x: mco.add_rms_norm(x1=x, x2=x, gamma=x[0]), "y, total = .*eps=epsilon"),
+        (lambda _: mco.Linear(8, 8), "holds no weights"),
+    ],
+)
+def test_mindspores_form_of_a_call_gives_ours(call, advice):
+    with pytest.raises(TypeError, match=advice):
+        call(ms.Tensor(X))
+
+
+class Gated(nn.Cell):
+    def construct(self, x):
+        gate, up = ops.chunk(x, 2, -1)
+        gated = mco.swiglu(gate, up, backend="pyfunc")
+        total = ADD(gated, up, backend="pyfunc")
+        return total
+
+
+def test_functions_under_amp_and_advice_in_a_graph(mode):
+    class Wrong(nn.Cell):
+        def construct(self, x):
+            return mco.swiglu(x, dim=-1)
+
+    result = ms.amp.auto_mixed_precision(Gated(), "O1")(ms.Tensor(X))
+    np.testing.assert_allclose(result.asnumpy(), (X[:, :4] / (1 + np.exp(-X[:, :4])) + 1) * X[:, 4:], rtol=1e-5)
+    with pytest.raises(TypeError, match=r"ops\.chunk"):
+        Wrong()(ms.Tensor(X))
+    assert list(inspect.signature(mco.swiglu).parameters) == ["gate", "up", "backend"]
+
+
+def test_wrong_options_say_what_would_do():
+    with pytest.raises(TypeError, match=r"activation must be one of 'none', 'silu', or None, but is True \(bool\)$"):
+        mnp.linear(X, X, activation=True)
+    with pytest.raises(ValueError, match=r"must have \(3,\), with one value for each row of logits, or be one number$"):
+        mnp.top_k_top_p(X, p=X[0], backend="pyfunc")
+    with pytest.raises(TypeError, match="k must be one number or a tensor"):
+        mnp.top_k_top_p(X, k=[1, 2, 3])

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from ms_custom_ops._base.backends import Backend
+from ms_custom_ops._base.versions import installed_obstacle
 from ms_custom_ops._runtime.arrays import call_as_declared
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._runtime.project import find_operator, find_spec
@@ -31,6 +33,10 @@ class Operator:
         # By these PyNative mode knows a function that it differentiates.
         self.__name__, self.__code__ = self.name, Operator.__call__.__code__
         self.__signature__, self.__doc__ = signature_of(implementation.spec), docstring_of(implementation.spec, doc)
+        if "mindspore" in sys.modules and not installed_obstacle():  # amp may meet it before its first call
+            from ms_custom_ops._mindspore.rewriting import spare_our_functions
+
+            spare_our_functions()
 
     def __call__(self, *arguments: Any, backend: Backend | None = None, **named: Any) -> Any:
         """Runs it on MindSpore tensors, in either mode."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import mindspore as ms
@@ -49,8 +48,8 @@ def runs_eagerly(flat: Spec) -> bool:
     return not (flat.attributes or flat.declared or len(flat.outputs) > 1)
 
 
-class _Launch(nn.Cell):
-    """A graph of one primitive. It is compiled once more if shapes change, and then takes any."""
+class InGraph(nn.Cell):
+    """A graph of one primitive, on the flat inputs. It is compiled once more if shapes change, and then takes any."""
 
     def __init__(self, primitive: Any, call: Call) -> None:
         super().__init__(auto_prefix=False)
@@ -67,22 +66,6 @@ class _Launch(nn.Cell):
             else:
                 given += (stand_in(self.dtypes[-1 - place]) if place < 0 else values[place],)
         return self.primitive(*given)
-
-
-class InGraph(nn.Cell):
-    """For a primitive that does not run eagerly. It is called with the flat inputs, and its gradient is eager."""
-
-    def __init__(self, primitive: Any, call: Call, bprop: Callable[..., Any]) -> None:
-        super().__init__(auto_prefix=False)
-        self._call = (_Launch(primitive, call), bprop)
-
-    def _run(self, *inputs: ms.Tensor) -> Any:
-        return self._call[0](*inputs)
-
-    construct = _run  # as in eager.Recorded
-
-    def bprop(self, *values: Any) -> Any:
-        return self._call[1](*values)
 
 
 def _refusal(spec: Spec, action: str) -> ValueError:

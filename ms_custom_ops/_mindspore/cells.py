@@ -134,6 +134,10 @@ class Linear(_OperatorCell):
     """`linear` as a cell, which is called with x, weight, bias and residual."""
 
     def __init__(self, activation: str | None = None, backend: Backend | None = None) -> None:
+        if isinstance(activation, int):
+            raise TypeError(
+                "Linear takes activation first; unlike nn.Dense it holds no weights, so write Linear()(x, weight, bias)"
+            )
         super().__init__(backend)
         [self.activation] = attribute_values(BY_KEY[functions.LINEAR].spec, [activation])
 
@@ -242,9 +246,9 @@ class TopK(_OperatorCell):
     def __init__(
         self, dim: int | None = None, largest: bool = True, sorted: bool = True, backend: Backend | None = None
     ) -> None:
-        super().__init__(backend)
         if isinstance(dim, bool):
             raise TypeError(f"TopK takes dim first; for ops.TopK({dim}), write TopK(sorted={dim})")
+        super().__init__(backend)
         [self.dim, self.largest, self.sorted] = attribute_values(BY_KEY[functions.TOPK].spec, [dim, largest, sorted])
 
     def construct(self, x: ms.Tensor, k: int | ms.Tensor) -> tuple[ms.Tensor, ms.Tensor]:

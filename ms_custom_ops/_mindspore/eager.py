@@ -80,22 +80,26 @@ def _is_float_tensor(value: Any) -> bool:
     return isinstance(value, ms.Tensor) and value.dtype in (ms.float32, ms.float16, ms.bfloat16)
 
 
+def run_on_tensors(key: str, backend: str, others: Sequence[Any], *tensors: ms.Tensor) -> Any:
+    """The tensors go to their places among the other arguments."""
+    arguments = list(others)
+    for at, tensor in zip(BY_KEY[key].spec.tensor_places, tensors):
+        arguments[at] = tensor
+    return run(key, backend, arguments)
+
+
 class Recorded(nn.Cell):
-    """Puts a call on the tape. It is called with the tensors, which go to their places among the other arguments."""
+    """Puts a call that is no operator to MindSpore on the tape."""
 
-    def __init__(self, key: str, backend: str, arguments: Sequence[Any], bprop: Callable[..., Any]) -> None:
+    def __init__(self, forward: Callable[..., Any], bprop: Callable[..., Any]) -> None:
         super().__init__(auto_prefix=False)
-        self._call = (key, backend, arguments, bprop)
+        self._call = (forward, bprop)
 
-    def _run(self, *tensors: ms.Tensor) -> Any:
-        key, backend, others, _ = self._call
-        arguments = list(others)
-        for at, tensor in zip(BY_KEY[key].spec.tensor_places, tensors):
-            arguments[at] = tensor
-        return run(key, backend, arguments)
+    def _run(self, *inputs: ms.Tensor) -> Any:
+        return self._call[0](*inputs)
 
     # Bytecode capture compiles all code that is named construct, and would reuse one call's arguments for the next.
     construct = _run
 
     def bprop(self, *values: Any) -> Any:
-        return self._call[-1](*values)
+        return self._call[1](*values)

@@ -6,13 +6,13 @@ Every function takes float32, float16 and bfloat16, and casts nothing. `backend`
 
 from __future__ import annotations
 
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import mindspore as ms
 
 # From here on, written by scripts/wrappers.py from op_impl/*/wrappers.yaml.
 from ms_custom_ops._base.backends import Backend
-from ms_custom_ops._mindspore.input_keyword import given_as_input, shown_as
+from ms_custom_ops._mindspore.input_keyword import given_as_input, in_place_of, shown_as
 from ms_custom_ops._mindspore.traced import apply, apply_by_name
 from ms_custom_ops._runtime.implementation import builtin
 
@@ -34,11 +34,33 @@ def add_rms_norm(
     """With s = x + residual: s / sqrt(mean(s^2) + eps) * weight along the last dimension, and s itself.
 
     x and residual have one shape (..., n), and weight has (n,). Both results are computed in float32 and rounded once.
+    MindSpore's add_rms_norm has a third result between them, rstd, which this lacks.
 
     >>> print(*add_rms_norm(*(ms.Tensor(each, ms.float16) for each in ([1, -3], [1, 1], [5, 7]))))
     [ 5. -7.] [ 2. -2.]
     """
     return apply(ADD_RMS_NORM, backend, x, residual, weight, eps)
+
+
+if not TYPE_CHECKING:
+
+    @in_place_of(add_rms_norm)
+    def add_rms_norm(
+        x=None, residual=None, weight=None, eps=1e-06, *, x1=None, x2=None, gamma=None, epsilon=None, backend=None
+    ):
+        if (
+            x1 is not None
+            or x2 is not None
+            or gamma is not None
+            or epsilon is not None
+            or weight is None
+            or isinstance(weight, int)
+        ):
+            raise TypeError(
+                "add_rms_norm takes x, residual, weight, eps; for y, rstd, total = ops.add_rms_norm(x1, x2, "
+                "gamma, epsilon), write y, total = mco.add_rms_norm(x1, x2, gamma, eps=epsilon)"
+            )
+        return apply(ADD_RMS_NORM, backend, x, residual, weight, eps)
 
 
 def fused_silu(x: ms.Tensor, residual: ms.Tensor, *, backend: Backend | None = None) -> ms.Tensor:
@@ -175,6 +197,15 @@ def swiglu(gate: ms.Tensor, up: ms.Tensor, *, backend: Backend | None = None) ->
     [ 0. 60.]
     """
     return apply(SWIGLU, backend, gate, up)
+
+
+if not TYPE_CHECKING:
+
+    @in_place_of(swiglu)
+    def swiglu(gate=None, up=None, *, input=None, dim=None, backend=None):
+        if input is not None or dim is not None or up is None or isinstance(up, int):
+            raise TypeError("swiglu takes gate, up; for ops.swiglu(x, dim), write mco.swiglu(*ops.chunk(x, 2, dim))")
+        return apply(SWIGLU, backend, gate, up)
 
 
 def top_k_top_p(

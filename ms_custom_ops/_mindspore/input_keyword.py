@@ -1,6 +1,6 @@
-"""MindSpore calls a function's first argument `input`, so ours take that keyword too.
+"""MindSpore calls a function's first argument `input`, so ours take that keyword too, or say what to write instead.
 
-A decorator could not add it, since the graph compiler reads the function beneath.
+A decorator could not add that, since the graph compiler reads the function beneath.
 """
 
 from __future__ import annotations
@@ -37,5 +37,16 @@ def shown_as(key: str) -> Callable[[Function], Function]:
         ]
         function.__signature__ = signature.replace(parameters=parameters)
         return function
+
+    return decorate
+
+
+def in_place_of(plain: Callable[..., Any]) -> Callable[[Any], Any]:
+    """For a twin that also takes MindSpore's form of the call, only to refuse it. It shows as the plain function."""
+
+    def decorate(twin: Any) -> Any:
+        twin.__doc__, twin.__annotations__ = plain.__doc__, plain.__annotations__
+        twin.__signature__ = inspect.signature(plain)
+        return twin
 
     return decorate

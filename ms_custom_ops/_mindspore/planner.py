@@ -74,7 +74,8 @@ class Planner:
         return cell(*(arguments[at] for at in places))
 
     def _new_recorded(self, call: Backward, sizes: tuple[int | None, ...], _: str) -> eager.Recorded:
-        return eager.Recorded(call.key, call.backend, sizes + call.attributes, self._make_bprop(call))
+        forward = functools.partial(eager.run_on_tensors, call.key, call.backend, sizes + call.attributes)
+        return eager.Recorded(forward, self._make_bprop(call))
 
     def _plan(self, call: Call, is_eager: bool) -> tuple[Any, ...]:
         if call.backend == "pyfunc":
@@ -95,9 +96,9 @@ class Planner:
         bprop = self._bprop(call, layout, primitives.returns_tuple(call.spec), ())
         return self._finished(primitives.kernel_primitive(call, path, has_scalar_output, bprop), call.operator.key)
 
-    def _new_in_graph(self, call: Call, primitive: Any) -> aclnn.InGraph:
+    def _new_in_graph(self, call: Call, primitive: Any) -> eager.Recorded:
         bprop = self._bprop(call, tuple(range(len(call.spec.inputs))), primitives.returns_tuple(call.spec), ())
-        return aclnn.InGraph(primitive, call, bprop)
+        return eager.Recorded(aclnn.InGraph(primitive, call), bprop)
 
     def _new_golden_plan(self, call: Call, _: str) -> Plan:
         spec, shapes = call.spec, primitives.golden_shapes(call)

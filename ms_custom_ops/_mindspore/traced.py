@@ -20,6 +20,7 @@ from ms_custom_ops._mindspore.arguments import from_abstract
 from ms_custom_ops._mindspore.arrangement import NUMBER, arrange
 from ms_custom_ops._mindspore.gradients import make_bprop
 from ms_custom_ops._mindspore.planner import Planner
+from ms_custom_ops._mindspore.rewriting import spare_our_functions
 from ms_custom_ops._mindspore.scratch import scratch_folder
 
 
@@ -42,17 +43,12 @@ class _Hook(ops.PrimitiveWithInfer):
 
 def apply(key: str, backend: str | None, *arguments: Any) -> Any:
     """Calls a flat operator on its inputs and then its attributes."""
-
-    # A nested function also keeps amp's level O1 from rewriting this one, which it would get wrong.
-    def one_or_all(outputs: Any) -> Any:
-        return outputs[0] if len(outputs) == 1 else outputs
-
     direct = _direct_backend(key, backend)
     if direct:
         return _run_directly(key, direct, arguments)
     primitive, kinds, forms, updated = _plan(key, backend, *arguments)
     if len(kinds) == 0:
-        return one_or_all(_empty(forms))
+        return _one_or_all(_empty(forms))
     operands: tuple[Any, ...] = ()
     for kind, detail in kinds:
         if kind == "tensor":
@@ -76,16 +72,11 @@ def apply(key: str, backend: str | None, *arguments: Any) -> Any:
         results = _restored(results, forms)
     if len(updated) > 0:
         results = _with_updated(results, updated, arguments, len(forms) > 0)
-    return results[0] if len(results) == 1 else results
+    return _one_or_all(results)
 
 
 def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
     """Calls any operator, on arguments as a user writes them. `names` are those of the last ones."""
-
-    # As in `apply`, it keeps amp's level O1 away.
-    def one_or_all(values: Any) -> Any:
-        return values[0] if len(values) == 1 else values
-
     flat_key, sources, outputs = _arrange(key, names, *given)
     arguments: tuple[Any, ...] = ()
     for at, item, default in sources:
@@ -105,7 +96,11 @@ def apply_by_name(key: str, backend: str | None, given: Any, names: Any) -> Any:
     nested: tuple[Any, ...] = ()
     for start, length in outputs:
         nested += (results[start] if length < 0 else list(results[start : start + length]),)
-    return one_or_all(nested)
+    return _one_or_all(nested)
+
+
+def _one_or_all(outputs: Any) -> Any:
+    return outputs[0] if len(outputs) == 1 else outputs
 
 
 def _number_tensor(number: Any, dtype: Any) -> ms.Tensor:
@@ -155,6 +150,7 @@ def _empty(forms: Any) -> Any:
 # compile our frames one by one, since it would reuse them for calls with other scalars.
 update_pijit_default_config(allowed_inline_modules=["ms_custom_ops"])
 pi_jit_set_context(skip_files=tuple(f"{folder}{os.sep}" for folder in (Path(__file__).parents[1], scratch_folder())))
+spare_our_functions()
 
 _planner = Planner(functools.partial(make_bprop, apply))
 _direct_backend = _Hook("DirectBackend", lambda *_: "", _planner.direct_backend)

@@ -1,5 +1,8 @@
 cell: Linear
 takes_input: true
+mindspore_cell:
+  first: int
+  advice: unlike nn.Dense it holds no weights, so write Linear()(x, weight, bias)
 doc: |
   activation(x @ weight.T + bias) + residual, summed in float32 and rounded once. activation is None or "silu".
 

@@ -1,4 +1,7 @@
 cell: SwiGLU
+mindspore_function:
+  keywords: [input, dim]
+  advice: for ops.swiglu(x, dim), write mco.swiglu(*ops.chunk(x, 2, dim))
 doc: |
   gate * sigmoid(gate) * up, computed in float32 and rounded once. Both have one shape and one dtype.
 mindspore: |

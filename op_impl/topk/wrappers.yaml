@@ -1,6 +1,8 @@
 cell: TopK
 takes_input: true
-mindspore_first_flag: sorted
+mindspore_cell:
+  first: bool
+  advice: for ops.TopK({dim}), write TopK(sorted={dim})
 doc: |
   The k largest or smallest elements along `dim` (by default the last), and their int32 indices.
 
