@@ -28,4 +28,9 @@ MCO_INLINE simd::Floats AcrossLanes(const simd::Floats* vectors, Combine combine
   }
 }
 
+template <size_t kCount>
+MCO_INLINE simd::Floats SumsOfLanes(const simd::Floats* vectors) {
+  return AcrossLanes<kCount, 1>(vectors, [](simd::Floats a, simd::Floats b) { return a + b; });
+}
+
 }  // namespace mco::compute

@@ -3,6 +3,7 @@
 // needed.
 #pragma once
 
+#include "compute/across_lanes.h"
 #include "compute/functions.h"
 #include "compute/map.h"
 
@@ -19,6 +20,7 @@ class Total {
   static constexpr bool kTakesAnyRuns = std::is_same_v<T, float>;
 #endif
   explicit Total(bool) {}
+  void Restart() { pushed_ = depth_ = 0; }
 
   MCO_INLINE void Add(const T* elements, size_t count, [[maybe_unused]] size_t first) {
     size_t at = 0;
@@ -52,13 +54,12 @@ class Total {
     for (size_t strip = kStripLength; strip < count; strip += kStripLength) {
       ForEachVector(kStripLength, [&](size_t at) { sums[at / simd::kLanes] += Lanes(elements, strip + at); });
     }
+#pragma GCC unroll 4
     for (size_t width = kVectors / 2; width > 0; width /= 2) {
+#pragma GCC unroll 8
       for (size_t at = 0; at < width; ++at) sums[at] += sums[at + width];
     }
-    for (int width = simd::kLanes / 2; width > 0; width /= 2) {
-      for (int lane = 0; lane < width; ++lane) sums[0][lane] += sums[0][lane + width];
-    }
-    return sums[0][0];
+    return SumsOfLanes<1>(sums)[0];
   }
 
   void Push(T value) {
@@ -93,6 +94,7 @@ class Extreme {
   static constexpr bool kHasIndex = true;
   static constexpr bool kTakesAnyRuns = !kSaturates;  // a repeat with NaN gives 0, which another repeat may beat
   explicit Extreme(bool with_index) : with_index_(with_index) {}
+  void Restart() { *this = Extreme(with_index_); }
 
   MCO_INLINE void Add(const T* elements, size_t count, size_t first) {
     size_t at = 0;

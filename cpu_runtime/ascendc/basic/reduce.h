@@ -67,7 +67,7 @@ void ReduceEachGroup(const Extent& extent, const Source& src, size_t length, boo
   ForEachPiece(extent, src, length, [&](Run piece, const auto* elements, Run group) {
     if (current.count != 0 && (group.repeat != current.repeat || group.first != current.first)) {
       finish(reduction, current);
-      reduction = Reduction(with_index);
+      reduction.Restart();
     }
     reduction.Add(elements, piece.count, piece.first - group.first);
     current = group;

@@ -2,8 +2,6 @@
 // widened in registers. Each sum is a dot product, with k across the lanes.
 #pragma once
 
-#include <functional>
-
 #include "compute/across_lanes.h"
 #include "compute/product/operands.h"
 
@@ -104,7 +102,7 @@ MCO_INLINE void DotTile(Floats* totals, const float* rows, const Factor<T>& weig
     AddPairs(sums, rows + k * kRows, columns, k);
   }
 #pragma GCC unroll 4
-  for (size_t at = 0; at < kDotColumns; ++at) totals[at] += AcrossLanes<kRows, 1>(sums[at], std::plus<Floats>());
+  for (size_t at = 0; at < kDotColumns; ++at) totals[at] += SumsOfLanes<kRows>(sums[at]);
 }
 
 // The depth is cut evenly, since each stretch ends in sums across the lanes.

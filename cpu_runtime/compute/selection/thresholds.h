@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 
 #include "compute/across_lanes.h"
 #include "compute/map.h"
@@ -88,7 +87,7 @@ __attribute__((noinline)) void SumFrom(float* sums, const float* thresholds, con
   constexpr size_t kAtOnce = std::min<size_t>(kCount, simd::kLanes);
   static_assert(kCount % kAtOnce == 0);
   for (size_t first = 0; first < kCount; first += kAtOnce) {
-    const simd::Floats lanes = AcrossLanes<kAtOnce, 1>(totals + first, std::plus<simd::Floats>());
+    const simd::Floats lanes = SumsOfLanes<kAtOnce>(totals + first);
     std::memcpy(sums + first, &lanes, kAtOnce * sizeof(float));
   }
 }
