@@ -32,7 +32,6 @@ benchmark: $(VENV)/.has-benchmark
 	for table in few-rows many-rows float32; do $(BIN)/python -m benchmarks.linear $$table || exit; done
 	$(BIN)/python -m benchmarks.sampling
 	$(BIN)/python -m benchmarks.fused cpu
-	$(BIN)/python -m benchmarks.sampling
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .

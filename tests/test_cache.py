@@ -45,6 +45,7 @@ def test_a_cached_library_needs_no_compiler_and_no_writing(cache):
     assert "no C++ compiler was found" in run_python(USE, MS_CUSTOM_OPS_CACHE=cache, PATH="", CXX=None, status=1).stderr
 
 
+@pytest.mark.thorough
 def test_eight_cold_processes_compile_once(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         runs = list(pool.map(lambda _: run_python(USE, MS_CUSTOM_OPS_CACHE=tmp_path / "cold"), range(8)))

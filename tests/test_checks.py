@@ -86,6 +86,7 @@ def test_undocumented_behaviour_is_a_warning(tmp_path):
         operator.numpy(np.array([1, np.nan], np.float32), backend="checked")
 
 
+@pytest.mark.thorough
 def test_check_finds_the_smallest_failing_shape(tmp_path):
     """The fault shows only in rows of more than 100."""
     folder = write_operator(tmp_path / "softmax", "row")

@@ -59,6 +59,7 @@ def test_what_the_first_release_stored_still_opens():
         np.testing.assert_allclose(operator.numpy(*[X] * (2 if name == "add" else 1)), expected, rtol=1e-5)
 
 
+@pytest.mark.thorough
 def test_an_export_runs_without_the_package_a_cache_or_a_compiler(tmp_path):
     libraries = tmp_path / "my libraries"
     run_cli(

@@ -54,6 +54,7 @@ def test_derived_gradients(tmp_path):
         assert_agrees(tmp_path, seed, ["pyfunc"], [1, 2, 7], call_count=4)
 
 
+@pytest.mark.thorough
 def test_kernels(tmp_path):
     assert_agrees(tmp_path, 16, ["checked"], [1, 7, 64, 130], form_count=7)
 

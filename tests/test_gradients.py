@@ -166,6 +166,7 @@ def losses(network, steps=25):
     return [float(step(x, target).asnumpy()) for _ in range(steps)]
 
 
+@pytest.mark.thorough
 def test_training_follows_the_built_in_operators(mode):
     ours = losses(Network())
     assert ours[-1] < 0.7 * ours[0]

@@ -172,6 +172,7 @@ def test_topk_on_the_310b(dtype, monkeypatch):
             run_and_compare("topk", [x, k, dim, True, True], "checked")
 
 
+@pytest.mark.thorough
 def test_topk_reads_no_panel_into_the_next_cores_workspace(monkeypatch):
     """This panel and its results take 13 times 512 bytes exactly, and its last row ends inside a block."""
     monkeypatch.setenv("MS_CUSTOM_OPS_SOC", "ascend310p")
@@ -197,7 +198,13 @@ def test_tanh_without_the_library(monkeypatch):
         ("ascend310b", "float32", ["topk", "add_rms_norm"]),
         ("ascend310b", "bfloat16", ["topk", "sigmoid"]),
         ("ascend910_9362", "float16", ["topk", "add_rms_norm"]),
-        ("ascend310p1", "float16", [name for name in VECTOR_OPERATORS if name not in COSTLY_OPERATORS]),
+        ("ascend310p1", "float16", ["topk", "add_rms_norm", "sample"]),
+        pytest.param(
+            "ascend310p1",
+            "float16",
+            [name for name in VECTOR_OPERATORS if name not in COSTLY_OPERATORS],
+            marks=pytest.mark.exhaustive,
+        ),
         *(
             pytest.param(
                 soc,

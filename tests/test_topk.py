@@ -69,6 +69,7 @@ def test_each_kind_of_row_on_each_path(kind, backend):
 
 
 @pytest.mark.parametrize("columns", [2, 7])
+@pytest.mark.thorough
 def test_a_narrow_matrix_is_written_in_blocks_on_the_310p(columns):
     """Its rows are shorter than a block. Written one by one, each element would be a scalar access."""
     operator = Implementation(builtin("topk").spec, Rules("ascend310p"))

@@ -41,23 +41,16 @@ def assert_right(folder, capture, transform, cases):
     assert run_grid(folder, capture, transform, cases).splitlines() == [f"{case} ok" for case in cases]
 
 
-@pytest.mark.parametrize(
-    ("capture", "transform", "case"),
-    [
-        ("bytecode", "grad-jit", "functions/apart"),
-        ("ast", "jit-vmap", "cells/together"),
-    ],
-)
-def test_a_sample_of_the_grid(capture, transform, case, tmp_path):
-    assert_right(tmp_path, capture, transform, [case])
+def test_a_sample_of_the_grid(tmp_path):
+    assert_right(tmp_path, "ast", "jit-vmap", ["cells/together"])
 
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(
     ("capture", "transform", "caller"),
     [
-        # CI runs each program, through functions and cells in turn.
-        pytest.param(capture, transform, caller, marks=[pytest.mark.exhaustive] * ((row + column + turn) % 2))
+        # CI runs every other program, through functions and cells in turn. That has each capture and each transform.
+        pytest.param(capture, transform, caller, marks=[pytest.mark.exhaustive] * ((row + column) % 4 != 2 * turn))
         for row, capture in enumerate(GRID)
         for column, transform in enumerate(GRID[capture])
         for turn, caller in enumerate(["cells", "functions"])
@@ -72,12 +65,13 @@ def test_the_grid(capture, transform, caller, tmp_path):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("capture", ["eager", "graph", "ast", "bytecode"])
-@pytest.mark.parametrize("transform", ["plain", "grad-jit"])
+@pytest.mark.parametrize("transform", [pytest.param("plain", marks=pytest.mark.exhaustive), "grad-jit"])
 def test_scalars_as_arguments(capture, transform, tmp_path):
     assert_right(tmp_path, capture, transform, ["functions/passed"])
 
 
 @pytest.mark.thorough
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("capture", "transform", "layout"), BEYOND_MINDSPORE)
 def test_what_the_grid_leaves_out_fails_without_us(capture, transform, layout, tmp_path):
     output = run_grid(tmp_path, capture, transform, [f"mindspore/{layout}"])

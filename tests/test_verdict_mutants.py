@@ -21,7 +21,7 @@ from ms_custom_ops._tools.verify import cases, checking
 from ms_custom_ops._tools.verify.trial import Trial
 from ms_custom_ops._tools.verify.verdict import Verdict
 
-pytestmark = pytest.mark.thorough
+pytestmark = [pytest.mark.thorough, pytest.mark.exhaustive]
 
 # silu is a part of fused_silu.
 SUBJECTS = [name for name in VECTOR_OPERATORS if name not in (*COSTLY_OPERATORS, "silu")]
