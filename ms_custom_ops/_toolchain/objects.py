@@ -16,7 +16,7 @@ from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.compiler import run_compiler
 from ms_custom_ops._toolchain.recipes import Unit
 
-# Precompiling the header takes as long as reading it twice, and the result has 40 to 70 MB. The uses of all builds count.
+# Precompiling the header takes as long as reading it twice, and gives 40 to 70 MB. The uses of all builds count.
 _LEAST_USES_OF_A_HEADER, _MOST_HEADERS_KEPT = 3, 10
 
 
