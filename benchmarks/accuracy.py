@@ -56,9 +56,10 @@ def main() -> None:
     print(f"| Operator | {' | '.join(FLOATS)} |\n|---|--:|--:|--:|")
     for name in sys.argv[1:] or builtin_folders():
         spec = builtin(name).spec
-        bounds = [spec.tolerance(spec.outputs[0], dtype).ulp for dtype in FLOATS]
-        if all(bounds):  # TopK is exact
-            cells = (f"{worst_ulp(name, dtype):.2f} ({bound:g})" for dtype, bound in zip(FLOATS, bounds))
+        dtypes = [next(each for each in spec.dtypes if each.partition("+")[0] == first) for first in FLOATS]
+        bounds = [spec.tolerance(spec.outputs[0], dtype).ulp for dtype in dtypes]
+        if all(bounds):  # TopK and sampling are exact
+            cells = (f"{worst_ulp(name, dtype):.2f} ({bound:g})" for dtype, bound in zip(dtypes, bounds))
             print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
 
 
