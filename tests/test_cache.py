@@ -163,6 +163,7 @@ def test_build_list_and_doctor():
 def test_wrong_calls_exit_with_2_and_failures_with_1(tmp_path):
     assert "neither a folder nor a built-in" in run_cli("build", "sigmiod", status=2).stderr
     assert "no dtype 'float64'" in run_cli("build", "sigmoid", "--dtype", "float64", status=2).stderr
+    assert run_cli("check", "sigmoid", "--backend", "ascend", status=1).stderr.startswith("ms-custom-ops: sigmoid: the")
     for command in ("build", "doctor"):
         done = run_cli(command, CXX="no-such-compiler", MS_CUSTOM_OPS_CACHE=tmp_path, status=1)
         assert "no-such-compiler" in done.stdout + done.stderr

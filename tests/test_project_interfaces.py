@@ -209,7 +209,7 @@ def test_check_holds_a_projects_gradient_to_finite_differences(tmp_path):
     assert "the gradient of x, y agrees with finite differences" in run_cli("check", tmp_path).stdout
     called = pointer(tmp_path / "hypot_grad", HYPOT, "type: HypotGrad")
     (called / "golden.py").write_text("def golden(side, z, dz):\n    return dz * side / z\n")
-    assert "hypot_grad: all of it, since its op.yaml has no case" in run_cli("check", tmp_path).stdout
+    assert "hypot_grad: all of it, since no op.yaml gives it a case" in run_cli("check", tmp_path).stdout
     shutil.rmtree(called)
     edit(tmp_path / "op.yaml", "hypot_grad(y,", "hypot_grad(x,")
     assert "gradient of y" in run_cli("check", tmp_path, status=1).stdout

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Sequence
 
 from ms_custom_ops import __version__
-from ms_custom_ops._base.errors import BuildError, KernelError
 from ms_custom_ops._cli import build, check, doctor, editor, listing, new, profile, prune, run
 from ms_custom_ops._cli.interrupts import INTERRUPTED, ending_on_interrupt
 
@@ -45,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
         return 1
-    except (TypeError, ValueError, BuildError, KernelError, MemoryError, OSError) as error:
+    except (TypeError, ValueError, RuntimeError, MemoryError, OSError) as error:
         print(f"ms-custom-ops: {error}", file=sys.stderr)
         return 2 if isinstance(error, (TypeError, ValueError)) else 1
     except KeyboardInterrupt:

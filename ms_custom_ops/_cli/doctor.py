@@ -14,6 +14,7 @@ from ms_custom_ops._base.backends import BACKENDS, COMPILED_BACKENDS, choose_bac
 from ms_custom_ops._base.errors import BuildError
 from ms_custom_ops._base.targets import socs
 from ms_custom_ops._base.versions import installed_obstacle, mindspore_version
+from ms_custom_ops._base.wording import counted
 from ms_custom_ops._cli.common import find_specs, print_json, print_table
 from ms_custom_ops._runtime.package import require_package
 from ms_custom_ops._spec.socs import choose_rules
@@ -128,7 +129,7 @@ def _problems(report: dict[str, Any]) -> list[str]:
 def _print(report: dict[str, Any]) -> None:
     compiler, sets, cache = report["compiler"], report["instruction_set"], report["cache"]
     cann, advice = report["cann"], "`prune` frees what is unused" if cache["writable"] else "read-only"
-    size = f"{cache['libraries']} libraries, {cache['bytes'] / 1e6:.1f} MB in all"
+    size = f"{counted(cache['libraries'], 'library', 'libraries')}, {cache['bytes'] / 1e6:.1f} MB in all"
     print_table(
         [
             *((name, version or "not installed") for name, version in report["versions"].items()),

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from ms_custom_ops._base.errors import BuildError
+from ms_custom_ops._base.wording import counted
 from ms_custom_ops._toolchain.cache import Cache
 from ms_custom_ops._toolchain.compiler import CompilerError, find_compiler, run_compiler
 from ms_custom_ops._toolchain.diagnosis import find_gaps
@@ -31,7 +32,7 @@ class Progress:
 class CountingProgress(Progress):
     def started(self, recipes: Sequence[Recipe], cache: Cache) -> None:
         self._total, self._done, self._start = len(recipes), 0, time.monotonic()
-        print(f"compiling {self._total} libraries into {cache.folder}", file=sys.stderr)
+        print(f"compiling {counted(self._total, 'library', 'libraries')} into {cache.folder}", file=sys.stderr)
 
     def finished(self, recipe: Recipe, warnings: str) -> None:
         super().finished(recipe, warnings)

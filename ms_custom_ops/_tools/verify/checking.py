@@ -16,6 +16,7 @@ import numpy as np
 from ms_custom_ops._api.operator import Operator, spec_meant
 from ms_custom_ops._base.backends import COMPILED_BACKENDS, require_backend
 from ms_custom_ops._base.reports import Text
+from ms_custom_ops._base.wording import counted
 from ms_custom_ops._runtime.findings import going_on
 from ms_custom_ops._runtime.implementation import Implementation
 from ms_custom_ops._spec import Case, Spec, builtin_folders
@@ -76,7 +77,7 @@ def check(
 
 
 def show_progress(row: Row) -> None:
-    print(f"ran {row.cases} cases of {row.operator} in {row.dtype}", file=sys.stderr)
+    print(f"ran {counted(row.cases, 'case')} of {row.operator} in {row.dtype}", file=sys.stderr)
 
 
 def judge(
@@ -216,7 +217,7 @@ def _own_gradients(operator: Implementation, scope: Scope, verdict: Verdict) -> 
         verdict.not_checked += [f"{each.name}: its own cases, which run without --shape" for each in others]
         return []
     verdict.not_checked += [
-        f"{each.name}: all of it, since its op.yaml has no case" for each in others if not _has_cases(each)
+        f"{each.name}: all of it, since no op.yaml gives it a case" for each in others if not _has_cases(each)
     ]
     return [Implementation(each, scope.rules) for each in others if _has_cases(each)]
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ms_custom_ops._base.wording import counted
 from ms_custom_ops._runtime.trace import Group, Trace
 
 # A wrong computation gets some elements right by chance, as where both clamp to zero. So a region need not be full.
@@ -76,7 +77,7 @@ def _blocks(cores: np.ndarray, lengths: np.ndarray, wrong_counts: np.ndarray, gr
     blocks = _listed(has_wrong, "block") or f"{np.count_nonzero(has_wrong)} blocks, from block {has_wrong.argmax()} on"
     others = writer_count - np.count_nonzero(has_wrong)
     part = "all" if share == 1 else _percent(share)
-    return f"{part} of {blocks}{side}, and none of the other {_counted(others, 'block').removeprefix('1 ')}"
+    return f"{part} of {blocks}{side}, and none of the other {counted(others, 'block').removeprefix('1 ')}"
 
 
 def _turns(cores: np.ndarray, has_wrong: np.ndarray) -> Iterator[str]:
@@ -135,7 +136,7 @@ def _region(chosen: np.ndarray, noun: str) -> _Region | None:
     if span == len(chosen):
         return None
     if first == 0 or last == len(chosen) - 1:
-        return _Region(f"the {'last' if first else 'first'} {_counted(span, noun).removeprefix('1 ')}", span)
+        return _Region(f"the {'last' if first else 'first'} {counted(span, noun).removeprefix('1 ')}", span)
     return _Region(f"{noun} {first}" if span == 1 else f"{noun}s {first} to {last}", span)
 
 
@@ -149,10 +150,6 @@ def _listed(chosen: np.ndarray, noun: str) -> str | None:
         return None
     runs = (str(start) if end - start == 1 else f"{start} to {end - 1}" for start, end in zip(starts, ends))
     return f"{noun}{'s' * (int(lengths.sum()) > 1)} {', '.join(runs)}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _percent(share: float) -> str:

@@ -9,6 +9,7 @@ import ml_dtypes
 import numpy as np
 
 from ms_custom_ops._base.dtypes import DTYPES, name_of, widen_bfloat16
+from ms_custom_ops._base.wording import counted
 from ms_custom_ops._tools.verify.outcome import Outcome
 
 _MOST_COMPARED, _LEAST_COMPARED = 4096, 4  # fewer have something in common by chance
@@ -96,7 +97,7 @@ class Symptoms:
             shifts = shifts[np.isclose(golden.take(place + shifts, mode="clip"), value, 2 * self._rounding, 0)]
         for shift in sorted(shifts.tolist(), key=abs)[:2]:
             if shift and self._matches(golden.take(self._places + shift, mode="clip")):
-                distance = f"{abs(shift):,} element{'s' * (abs(shift) > 1)}"
+                distance = counted(abs(shift), "element")
                 yield f"they are the golden's from {distance} {'later' if shift > 0 else 'earlier'}"
 
     def _lost_bits(self) -> Iterator[str]:
