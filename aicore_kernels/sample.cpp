@@ -21,13 +21,13 @@ class Sampler {
     if (!(top >= -kLargestFloat && top <= kLargestFloat)) return kNoToken;
     // It and its inverse are then normal numbers.
     temperature = temperature < 1e-37f ? 1e-37f : Least(temperature, 1e37f);
-    const float cut = filter_.Cut(p, temperature);
+    Cut cut = filter_.FindCut(p, temperature);
     // Below this the weights are too high, and even a uniform of 0 should not pick what a mask has set to -1e9.
     const float reach = Weights::kLeastExponent * temperature;
     float weightless = top + reach;
     if (weightless - top < reach) weightless = FloatAt(OrdinalOf(weightless) + 1);  // it was rounded down
-    return draw_.Token(filter_.row(), cut > weightless ? cut : weightless, top, filter_.staying_weight(),
-                       is_greedy ? 0.0f : uniform);
+    if (cut.lowest < weightless) cut.lowest = weightless;
+    return draw_.Token(filter_.row(), cut, top, is_greedy ? 0.0f : uniform);
   }
 
   __aicore__ inline void Close() { lists_.Close(); }

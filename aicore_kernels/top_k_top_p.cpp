@@ -21,7 +21,7 @@ __aicore__ inline void RunTopKTopP(const SamplingTiling& tiling, GM_ADDR logits,
     lists.thresholds().AnnounceTarget(target, start, row_k);
     filter.Survey(row, row_k);
     const bool has_nan = filter.top() != filter.top();
-    const float cut = has_nan ? Filter<T>::kNoCut : filter.Cut(SettingOf(p, tiling.p, row, 1.0f), 1.0f);
+    const float cut = has_nan ? Filter<T>::kNoCut : filter.FindCut(SettingOf(p, tiling.p, row, 1.0f), 1.0f).lowest;
     for (uint32_t at = 0; at < tiling.rows.length; at += kSamplingTileLength) {
       const uint32_t count = filter.row().TileLength(at);
       const LocalTensor<T> x = lists.Elements(filter.row(), at);

@@ -8,11 +8,13 @@
 
 namespace kernels {
 
-// The functions may read their tiles up to a whole repeat. A NaN key reaches no threshold. A row's tiles have 64
-// repeats, and all go through Fold first.
+// The functions may read their tiles up to a whole repeat. A NaN key reaches no threshold.
+//
+// `at` is where a tile starts in its row, a multiple of 1024. All tiles of a row go through Fold first, in their order,
+// and later calls with that `at` get the same elements. For any other tile it is kNotInRow.
 class Thresholds {
  public:
-  static constexpr uint32_t kNotInRow = ~0u;  // for `at`
+  static constexpr uint32_t kNotInRow = ~0u;
 
   __aicore__ inline void Init(TPipe& pipe, uint32_t tile_length, uint32_t /* row_length */) {
     pipe.InitBuffer(memory_, tile_length * sizeof(float) + tile_length / kRepeatLength * ONE_BLK_SIZE);
@@ -20,16 +22,15 @@ class Thresholds {
     mask_ = work_[tile_length].ReinterpretCast<uint8_t>();
   }
 
-  // Before a row is folded, this says where DropBelow's results will go, and about how many stay, or 0 if that is not
-  // known. From then on that part of the target may change. Only the twin makes use of it.
+  // Before a row is folded, this says where DropBelow's results will go, and that at most about k stay, if k is above
+  // 0. From then on that part of the target may change, so it must lie apart from the row. Only the twin makes use of
+  // it.
   template <typename T>
-  __aicore__ inline void AnnounceTarget(const GlobalTensor<T>& /* target */, uint64_t /* start */,
-                                        int64_t /* staying */) {}
+  __aicore__ inline void AnnounceTarget(const GlobalTensor<T>& /* target */, uint64_t /* start */, int64_t /* k */) {}
 
-  // Takes each key into one of a tile of maxima, which keep NaN. The caller then folds those in half until `groups` are
-  // left, a power of two from 64 up. Each group gets keys if the row has that many repeats.
-  __aicore__ inline void Fold(const LocalTensor<float>& maxima, uint32_t /* groups */, const LocalTensor<float>& keys,
-                              uint32_t /* at */, uint32_t count) const {
+  // maxima[i] = max(maxima[i], keys[i]), which keeps NaN. Thresholds are found from such maxima.
+  __aicore__ inline void Fold(const LocalTensor<float>& maxima, const LocalTensor<float>& keys, uint32_t /* at */,
+                              uint32_t count) const {
     Max(maxima, maxima, keys, count);
   }
 

@@ -23,17 +23,19 @@ class Filter {
     row_ = lists_.MoveTo(row);
     k_ = k > 0 && k < row_.length ? static_cast<uint32_t>(k) : 0;
     const LocalTensor<float>& maxima = weights_.values();
-    const uint32_t most_groups = PowerOfTwoFor(row_.TileLength(0));
-    // The lowest maximum of k or more groups is reached by k logits, and by about k ln k in all.
-    const bool is_worthwhile = k_ > 1 && PowerOfTwoFor(k_) <= Least(most_groups, row_.length / kLengthPerGroup);
-    const uint32_t groups = is_worthwhile ? PowerOfTwoFor(k_) : kRepeatLength;
-    Duplicate(maxima, kLowest, most_groups);
+    uint32_t groups = PowerOfTwoFor(row_.TileLength(0));
+    Duplicate(maxima, kLowest, groups);
     for (uint32_t at = 0; at < row_.length; at += kSamplingTileLength) {
       const LocalTensor<float> keys = lists_.Keys(row_, at);
-      lists_.thresholds().Fold(maxima, groups, keys, at, row_.TileLength(at));
+      lists_.thresholds().Fold(maxima, keys, at, row_.TileLength(at));
       row_.samples.Take(keys, at, row_.TileLength(at));
     }
-    for (uint32_t left = most_groups / 2; left >= groups; left /= 2) Max(maxima, maxima, maxima[left], left);
+    // The lowest maximum of k or more groups is reached by k logits, and by about k ln k in all.
+    const uint32_t bounding = PowerOfTwoFor(k_);
+    const bool is_worthwhile = k_ > 1 && bounding <= Least(groups, row_.length / kLengthPerGroup);
+    for (; groups > (is_worthwhile ? bounding : kRepeatLength); groups /= 2) {
+      Max(maxima, maxima, maxima[groups / 2], groups / 2);
+    }
     bound_ = kNoCut;
     if (is_worthwhile) {
       ReduceMin(lists_.kept(), maxima, lists_.kept(), groups);
@@ -46,22 +48,15 @@ class Filter {
   __aicore__ inline float top() const { return top_; }  // NaN if the row has one
 
   // For a row without NaN. A p that is not below 1 filters nothing.
-  __aicore__ inline float Cut(float p, float temperature) {
+  __aicore__ inline Cut FindCut(float p, float temperature) {
     weights_.SetRow(top_, temperature);
-    staying_weight_ = 0.0f;
-    if (k_ == 1 || p <= 0.0f || (p < 1.0f && top_ > kLargestFloat)) return top_;
+    if (k_ == 1 || p <= 0.0f || (p < 1.0f && top_ > kLargestFloat)) return {top_, Cut::kNotWeighed};
     CutSearch<T> search(lists_, weights_);
-    float cut = bound_ > kNoCut ? bound_ : kNoCut;
-    const List list = cut > kNoCut ? lists_.Keep(row_, cut, top_, kShortList) : row_;
-    if (k_ > 0) cut = search.ForCount(list, cut, top_, k_);
-    if (p < 1.0f) {
-      cut = search.ForShare(list, cut, top_, p);
-      staying_weight_ = search.reached();
-    }
-    return cut;
+    float lowest = bound_ > kNoCut ? bound_ : kNoCut;
+    const List list = lowest > kNoCut ? lists_.Keep(row_, lowest, top_, kShortList) : row_;
+    if (k_ > 0) lowest = search.ForCount(list, lowest, top_, k_);
+    return p < 1.0f ? search.ForShare(list, lowest, top_, p) : Cut{lowest, Cut::kNotWeighed};
   }
-
-  __aicore__ inline float staying_weight() const { return staying_weight_; }  // 0 if Cut did not have to find out
 
  private:
   static constexpr uint32_t kShortList = 2;
@@ -77,7 +72,7 @@ class Filter {
   Weights& weights_;
   List row_ = {List::kRow, 0, Samples()};
   uint32_t k_ = 0;
-  float top_ = 0.0f, bound_ = 0.0f, staying_weight_ = 0.0f;
+  float top_ = 0.0f, bound_ = 0.0f;
 };
 
 }  // namespace kernels

@@ -39,6 +39,7 @@ class Lists {
 
   __aicore__ inline List MoveTo(uint64_t row) {
     start_ = row * length_;
+    prefetches_backwards_ = false;
     return {List::kRow, length_, Samples(length_)};
   }
 
@@ -82,6 +83,7 @@ class Lists {
     return list;
   }
 
+  __aicore__ inline void PrefetchBackwards(bool backwards) { prefetches_backwards_ = backwards; }  // until MoveTo
   __aicore__ inline Thresholds& thresholds() { return thresholds_; }
   __aicore__ inline const LocalTensor<float>& kept() const { return kept_; }
 
@@ -92,16 +94,17 @@ class Lists {
 
  private:
   template <typename Element>
-  __aicore__ inline static LocalTensor<Element> ReadAhead(TileReader<Element>& reader, uint64_t start, const List& list,
-                                                          uint32_t at) {
+  __aicore__ inline LocalTensor<Element> ReadAhead(TileReader<Element>& reader, uint64_t start, const List& list,
+                                                   uint32_t at) {
     const LocalTensor<Element> tile = reader.Read(start + at, list.TileLength(at));
-    const uint32_t next = at + kSamplingTileLength;
+    const uint32_t next = prefetches_backwards_ ? at - kSamplingTileLength : at + kSamplingTileLength;  // may wrap
     if (next < list.length) reader.Prefetch(start + next, list.TileLength(next));
     return tile;
   }
 
   const uint32_t length_, pitch_;
   uint64_t start_ = 0;
+  bool prefetches_backwards_ = false;
   GlobalTensor<T> logits_;
   GlobalTensor<float> workspace_;
   TileReader<T> row_reader_;

@@ -27,6 +27,12 @@ __aicore__ inline float FloatAt(int32_t ordinal) {
   return ordinal < 0 ? -size.value : size.value;
 }
 
+struct Cut {
+  static constexpr float kNotWeighed = 0.0f;
+  float lowest;  // the lowest logit that stays
+  float weight;  // of all that stay, if the search had to find out
+};
+
 template <typename T>
 class CutSearch {
  public:
@@ -36,31 +42,27 @@ class CutSearch {
   // Both return a cut from `floor` to `top`, which is the list's highest element. Nothing below the floor counts.
   __aicore__ inline float ForCount(const List& list, float floor, float top, uint32_t count) {
     weights_.WeighAllAsOne(list.TileLength(0));
-    return Find(list, floor, top, static_cast<float>(static_cast<int32_t>(count)), false);
+    return Find(list, floor, top, static_cast<float>(static_cast<int32_t>(count)), false).lowest;
   }
-  __aicore__ inline float ForShare(const List& list, float floor, float top, float share) {
+  __aicore__ inline Cut ForShare(const List& list, float floor, float top, float share) {
     return Find(list, floor, top, share, true);
   }
-
-  // What the elements from the last cut on weigh, or 0 if the search did not have to find out.
-  __aicore__ inline float reached() const { return reached_; }
 
  private:
   static constexpr uint32_t kPivots = 8;
 
   // The cut lies from `low` to `high`. After the first round the list has just the elements above `low` and up to
   // `high`, so that all ties with a pivot leave it at once. What is higher still weighs `above`.
-  __aicore__ inline float Find(List list, float floor, float top, float goal, bool is_share) {
+  __aicore__ inline Cut Find(List list, float floor, float top, float goal, bool is_share) {
     int32_t low = OrdinalOf(floor), high = OrdinalOf(top);
-    float above = 0.0f;
-    reached_ = 0.0f;
+    float above = 0.0f, from_low = Cut::kNotWeighed;
     for (uint32_t round = 0; low < high; ++round) {
       if (round > 0) list = lists_.Keep(list, FloatAt(low + 1), FloatAt(high), round % 2);
       if (list.length == 0) break;
       float pivots[kPivots], sums[kPivots];
       ChoosePivots(pivots, list.samples, low, high);
       Measure(sums, pivots, list, is_share);
-      if (round == 0) reached_ = sums[0];
+      if (round == 0) from_low = sums[0];
       if (is_share && round == 0) goal *= sums[0];
       const float beyond_list = above;
       for (uint32_t i = 0; i < kPivots; ++i) {
@@ -68,14 +70,14 @@ class CutSearch {
         if (beyond_list + sums[i] >= goal) {
           if (pivot <= low) continue;
           low = pivot;
-          reached_ = beyond_list + sums[i];
+          from_low = beyond_list + sums[i];
         } else if (pivot <= high) {
           high = pivot - 1;
           above = beyond_list + sums[i];
         }
       }
     }
-    return FloatAt(low);
+    return {FloatAt(low), from_low};
   }
 
   // The first gives the list's total. The second halves the range, so that no order of the logits takes over 32 rounds.
@@ -103,7 +105,6 @@ class CutSearch {
 
   Lists<T>& lists_;
   const Weights& weights_;
-  float reached_ = 0.0f;
 };
 
 }  // namespace kernels

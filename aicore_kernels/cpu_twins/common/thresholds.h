@@ -20,21 +20,17 @@ class Thresholds {
 
   // If few will stay, Fold blanks the target while it reads the row, and DropBelow has only those few to write.
   template <typename T>
-  void AnnounceTarget(const GlobalTensor<T>& target, uint64_t start, int64_t staying) {
+  void AnnounceTarget(const GlobalTensor<T>& target, uint64_t start, int64_t k) {
     const bool streams = target.GetSize() * sizeof(T) >= kLeastStreamedBytes;
     blank_ = {};
-    if (streams && staying > 0 && staying <= row_length_ / kLengthPerStaying) {
+    if (streams && k > 0 && k <= row_length_ / kLengthPerStaying) {
       blank_ = {target.Data() + start, row_length_, static_cast<T>(mco::compute::selection::kMinusInfinity)};
     }
   }
 
-  void Fold(const LocalTensor<float>& maxima, uint32_t groups, const LocalTensor<float>& keys, uint32_t at,
-            uint32_t count) {
-    const uint32_t first = at / kRepeatLength;
-    mco::compute::selection::FindPeaks(&peaks_[first], keys.Data(), count, blank_);
+  void Fold(const LocalTensor<float>& maxima, const LocalTensor<float>& keys, uint32_t at, uint32_t count) {
+    mco::compute::selection::FoldMaxima(maxima.Data(), &peaks_[at / kRepeatLength], keys.Data(), count, blank_);
     if (at + count == row_length_) mco::simd::FinishStreaming();
-    const LocalTensor<float> targets = maxima[first % groups];
-    Max(targets, targets, LocalTensor<float>(&peaks_[first], kRepeatLength), CeilDivide(count, kRepeatLength));
   }
 
   template <uint32_t kCount>

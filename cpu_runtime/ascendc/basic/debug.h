@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include <cstring>
+
 #include "ascendc/basic/tensor.h"
 
 namespace mco {
@@ -75,6 +77,9 @@ class Formatter {
 
 template <typename... Arguments>
 [[noreturn]] void FailAssertion(Place place, const char* condition, const char* format = "", Arguments... arguments) {
+  if (*format != '\0' && std::strcmp(condition, "false") == 0) {
+    Report(place, Kind::kAssertion, "", "%s", Formatter(format, arguments...).text());
+  }
   Report(place, Kind::kAssertion, "", "%s is false%s%s", condition, *format != '\0' ? ": " : "",
          Formatter(format, arguments...).text());
 }

@@ -22,30 +22,37 @@ MCO_INLINE simd::Floats LastKeys(const float* keys, size_t count, float padding 
   return inside ? Lanes(keys, 0) : simd::Splat(padding);
 }
 
-// Writes whole registers of peaks, with -inf past the end. It takes the fill along.
-__attribute__((noinline)) inline void FindPeaks(float* peaks, const float* keys, size_t count, StreamedFill& fill) {
+// maxima[i] = max(maxima[i], keys[i]). It also writes the peaks, both in whole registers, and takes the fill along.
+__attribute__((noinline)) inline void FoldMaxima(float* maxima, float* peaks, const float* keys, size_t count,
+                                                 StreamedFill& fill) {
   using simd::Floats, simd::kLanes;
   const auto higher = [](Floats a, Floats b) { return simd::Max(a, b); };
-  const auto of_whole_strip = [&](const float* strip) {
-    Floats highest = Lanes(strip, 0);
+  const auto folded = [&](Floats key, size_t at) {
+    simd::Store(maxima + at, higher(key, Lanes<float>(maxima, at)));
+    return key;
+  };
+  const auto of_whole_strip = [&](size_t first) {
+    Floats highest = {};
 #pragma GCC unroll 16
     for (size_t at = 0; at < kStripLength; at += kLanes) {
       // This is the pass that fetches a row from memory. Asking ahead halves its time.
-      if (at % 16 == 0) __builtin_prefetch(reinterpret_cast<const char*>(strip + at) + kBytesAhead, 0, 2);
-      if (at > 0) highest = higher(Lanes(strip, at), highest);
+      if (at % 16 == 0) __builtin_prefetch(reinterpret_cast<const char*>(keys + first + at) + kBytesAhead, 0, 2);
+      const Floats key = folded(Lanes(keys, first + at), first + at);
+      highest = at == 0 ? key : higher(key, highest);
     }
     return highest;
   };
   const auto of_rest = [&](size_t at) {
     Floats highest = simd::Splat(kMinusInfinity);
-    for (; at < count; at += kLanes) highest = higher(LastKeys(keys + at, count - at, kMinusInfinity), highest);
+    for (; at < count; at += kLanes)
+      highest = higher(folded(LastKeys(keys + at, count - at, kMinusInfinity), at), highest);
     return highest;
   };
   StreamedFill own_fill = fill;  // which stays in registers
   for (size_t at = 0; at < count; peaks += kLanes) {
     Floats strips[kLanes];
     for (Floats& strip : strips) {
-      strip = at + kStripLength <= count ? of_whole_strip(keys + at) : of_rest(at);
+      strip = at + kStripLength <= count ? of_whole_strip(at) : of_rest(at);
       if (at < count) own_fill.WriteStrip();
       at += kStripLength;
     }
@@ -104,9 +111,11 @@ __attribute__((noinline)) inline size_t KeepBetween(float* target, const float* 
     next += __builtin_popcount(chosen);
   };
   ForEachHighStrip(peaks, low, count, [&](size_t first) {
-    if (first + kStripLength <= count)
-      return ForEachVector(kStripLength, [&](size_t at) { keep(Lanes(keys, first + at)); });
-    for (size_t at = first; at < count; at += simd::kLanes) keep(LastKeys(keys + at, count - at));
+    if (first + kStripLength <= count) {
+      ForEachVector(kStripLength, [&](size_t at) { keep(Lanes(keys, first + at)); });
+    } else {
+      for (size_t at = first; at < count; at += simd::kLanes) keep(LastKeys(keys + at, count - at));
+    }
   });
   return next - target;
 }
