@@ -236,3 +236,14 @@ def test_planted_fault(title):
     with expectation(error, match=pattern):
         run_case(title, bad=True)
     run_case(title, bad=False)
+
+
+def test_a_cube_half_of_raw_instructions_is_refused_and_not_left_out(tmp_path):
+    (tmp_path / "raw.cpp").write_text("""#include "kernel_operator.h"
+extern "C" __global__ __aicore__ void raw(GM_ADDR x) {
+#ifdef __DAV_C220_CUBE__
+  mad(x, x, x, 16, 16, 16);
+#endif
+}""")
+    with pytest.raises(mco.BuildError, match="mad"):
+        mco.launch(tmp_path / "raw.cpp", "raw", np.zeros(8, np.float32), blocks=1, backend="checked")

@@ -11,6 +11,7 @@ from ms_custom_ops._toolchain.sources import code_of, included_files
 _PRODUCT = re.compile(rb"\bMmad\s*[<(]|\bMatmul(Impl)?\s*<")
 _OTHER_USES = re.compile(
     rb"(KERNEL_TYPE|ASCENDC_TPL)_(MIX_)?AIC_|\b__cube__\b|\b__mix__\s*\(\s*1|\b(Fixpipe|LoadData\w*)\s*[<(]"
+    rb"|\b(mad|load_cbuf_to_c[ab]\w*)\s*\("  # not supported, and so the cube side must fail rather than be left out
 )
 _VECTOR_USES = re.compile(rb"\b(ASCEND_IS_AIV|VECIN|VECOUT|VECCALC|__DAV_C220_VEC__|__DAV_VEC__)\b")
 _ENTRY = re.compile(rb"((?:(?:__\w+__(?:\([^()]*\))?|inline|static)\s+)+)void\s+(\w+)\s*\(")

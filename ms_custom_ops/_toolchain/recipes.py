@@ -36,6 +36,7 @@ COMPILE_FLAGS = (
     "-fno-strict-aliasing",  # ReinterpretCast views one buffer as several types
     "-fwrapv",  # integer vector instructions wrap around
     "-fno-math-errno",
+    "-Wno-psabi",  # g++ would remark on our vectors of 64-bit elements
     "-ffunction-sections",  # so that a launcher, which calls ACL, is dropped
     "-D_GLIBCXX_USE_CXX11_ABI=0",  # MindSpore's strings
 )
