@@ -1,7 +1,7 @@
 """Rotary embedding and grouped-query attention over a cache that is updated in place: ours, or from MindSpore's own.
 
-Either cell takes each token's queries, keys and values as one row, in the order that `arranged` gives their weight. It
-also takes what `locate` has made of the positions, once for all layers.
+One cell serves all layers. It takes each token's queries, keys and values as one row, in the order that `arranged`
+gives their weight; the layer's cache, of `cache_shapes`; and what `locate` has made of the positions.
 """
 
 from __future__ import annotations
@@ -17,11 +17,9 @@ import ms_custom_ops as mco
 from examples.fused import rotary
 from examples.llama.weights import Config
 
+Tensors = tuple[ms.Tensor, ...]
+
 attend = mco.load(Path(__file__).parent / "attend")
-
-
-def zeros(*shape: int) -> ms.Parameter:
-    return ms.Parameter(ms.Tensor(np.zeros(shape, np.float32)), requires_grad=False)
 
 
 def frequencies(config: Config) -> np.ndarray:
@@ -37,17 +35,18 @@ class Attention(nn.Cell):
         super().__init__()
         self.head_size = config.head_size
         self.frequencies = ms.Tensor(np.tile(frequencies(config).ravel(), 2), ms.float32)
-        self.cache = zeros(2 * config.kv_heads, context, config.head_size + -config.head_size % 64)
+        self.cache_shapes = [(2 * config.kv_heads, context, config.head_size + -config.head_size % 64)]
 
     def arranged(self, weight: np.ndarray) -> np.ndarray:
         return weight.reshape(-1, 2, self.head_size // 2, weight.shape[1]).swapaxes(0, 1).reshape(weight.shape)
 
-    def locate(self, positions: ms.Tensor, dtype: Any) -> tuple[ms.Tensor, ...]:
+    def locate(self, positions: ms.Tensor, dtype: Any) -> Tensors:
         angles = positions.astype(ms.float32).reshape(-1, 1) * self.frequencies
         return ops.cos(angles).astype(dtype), ops.sin(angles).astype(dtype), positions[0]
 
-    def construct(self, heads: ms.Tensor, cos: ms.Tensor, sin: ms.Tensor, start: ms.Tensor) -> ms.Tensor:
-        return attend(rotary(heads, cos, sin), self.cache, start, self.head_size)[0]
+    def construct(self, heads: ms.Tensor, cache: Tensors, place: Tensors) -> ms.Tensor:
+        cos, sin, start = place
+        return attend(rotary(heads, cos, sin), cache[0], start, self.head_size)[0]
 
 
 class PlainAttention(nn.Cell):
@@ -59,27 +58,28 @@ class PlainAttention(nn.Cell):
         self.all_positions = ms.Tensor(np.arange(context, dtype=np.int32))
         # For each key head and position, its own index in a cache.
         self.slots = ms.Tensor(np.stack(np.indices((config.kv_heads, context), np.int32), -1))
-        self.keys, self.values = (zeros(config.kv_heads, context, config.head_size) for _ in range(2))
+        self.cache_shapes = [(config.kv_heads, context, config.head_size)] * 2  # keys and values
 
     def arranged(self, weight: np.ndarray) -> np.ndarray:
         return weight
 
-    def locate(self, positions: ms.Tensor, dtype: Any) -> tuple[ms.Tensor, ...]:
+    def locate(self, positions: ms.Tensor, dtype: Any) -> Tensors:
         angles = positions.astype(ms.float32).reshape(-1, 1) * self.frequencies
         # This also hides whatever an earlier request left in the cache.
         is_later = self.all_positions > ops.tile(positions, (self.heads // self.kv_heads,)).reshape(-1, 1)
         mask = is_later.astype(ms.float32) * -1e30
         return ops.cos(angles), ops.sin(angles), ops.gather(self.slots, positions, 1), mask
 
-    def construct(self, heads: ms.Tensor, cos: ms.Tensor, sin: ms.Tensor, slots: ms.Tensor, mask: ms.Tensor) -> Any:
+    def construct(self, heads: ms.Tensor, cache: Tensors, place: Tensors) -> ms.Tensor:
+        cos, sin, slots, mask = place
         count, size, dtype = heads.shape[0], self.head_size, heads.dtype
         # One token needs no transposition.
         heads = heads.reshape(-1, 1, size) if count == 1 else heads.reshape(count, -1, size).transpose(1, 0, 2)
         first, second = ops.Split(-1, 2)(heads)
         heads = heads * cos + ops.cat((-second, first), -1) * sin
         queries, keys, values = ops.split(heads, (self.heads, self.kv_heads, self.kv_heads))
-        keys = ops.ScatterNdUpdate()(self.keys, slots, keys)
-        values = ops.ScatterNdUpdate()(self.values, slots, values)
+        keys = ops.ScatterNdUpdate()(cache[0], slots, keys)
+        values = ops.ScatterNdUpdate()(cache[1], slots, values)
         # The heads that share a key become rows of one product, so the cache is not repeated for each.
         scores = ops.BatchMatMul(transpose_b=True)(queries.reshape(self.kv_heads, -1, size), keys)
         mixed = ops.bmm(ops.softmax(scores * self.scale + mask), values)

@@ -53,5 +53,5 @@ class Generator:
         return self._feed([token], position, 1)
 
     def _feed(self, tokens: Sequence[int], start: int, width: int) -> ms.Tensor:
-        inputs = np.pad(tokens, (0, width - len(tokens))), range(start, start + width), [len(tokens) - 1]
+        inputs = [*tokens, *[0] * (width - len(tokens))], range(start, start + width), [len(tokens) - 1]
         return self.llama(*(ms.Tensor(np.array(each, np.int32)) for each in inputs))
