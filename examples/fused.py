@@ -26,7 +26,7 @@ def layer_norm(x, weight, bias=None, eps: float = 1e-5):
 
 @mco.fuse
 def masked_softmax(x, mask, scale: float = 1.0):
-    """The softmax of x * scale over the elements where mask is true."""
+    """The softmax of x * scale over the elements where mask, an array of bool, is true."""
     scores = np.where(mask, x * scale, -1e30)
     powers = np.exp(scores - scores.max(-1, keepdims=True))
     return powers / powers.sum(-1, keepdims=True)

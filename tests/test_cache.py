@@ -160,6 +160,11 @@ def test_build_list_and_doctor():
     assert backends["cpu"]["available"] and "Ascend device" in backends["ascend"]["reason"]
 
 
+def test_what_the_locale_cannot_spell_is_escaped(tmp_path):
+    edit(write_operator(tmp_path / "add") / "op.yaml", "summary: ", "summary: 加 ")
+    assert r"\u52a0 " in run_cli("list", tmp_path / "add", PYTHONIOENCODING="ascii").stdout
+
+
 def test_wrong_calls_exit_with_2_and_failures_with_1(tmp_path):
     assert "neither a folder nor a built-in" in run_cli("build", "sigmiod", status=2).stderr
     assert "no dtype 'float64'" in run_cli("build", "sigmoid", "--dtype", "float64", status=2).stderr

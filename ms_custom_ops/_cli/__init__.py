@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words, program_arguments = run.split_off_arguments(sys.argv[1:] if argv is None else list(argv))
     arguments = parser.parse_args(new.with_formula_attached(words))
     arguments.program_arguments = program_arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a report quotes users' text, which the locale may lack
     try:
         with ending_on_interrupt():
             status = _COMMANDS[arguments.command].run(arguments)
