@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import statistics
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from ms_custom_ops._tools.verify.accuracy import measure
 
 TURN_SECONDS = 0.025
 LONGEST_PAUSE_SECONDS = 0.1  # onnxruntime's threads spin for about 0.05, and OpenMP's for 0.005
+MOST_QUEUED_SHARE = 0.25  # of a turn
+PATIENCE_SECONDS = 3
 HOPELESS = 3  # a rival that takes this many times as long as another gets no more turns
 VERIFIED_ELEMENTS = 1 << 20  # from the rows at both ends and evenly between; the goldens are slow
 
@@ -72,14 +75,35 @@ def hold(case: Case, threads: int, rounds: int) -> Result:
 
 
 def turn(run: Callable[[], Any]) -> float:
-    """The median time of a call, in milliseconds."""
-    _await_idle_threads()
+    """The median time of a call, in milliseconds.
+
+    While anything else takes a CPU, a call that spins for its threads lasts a whole time slice. So a turn in which the
+    caller had to queue is taken again.
+    """
+    deadline = time.perf_counter() + PATIENCE_SECONDS
+    while True:
+        _await_idle_threads()
+        queued, times = _seconds_queued(), _time_calls(run)
+        if _seconds_queued() - queued < MOST_QUEUED_SHARE * sum(times):
+            break
+        if time.perf_counter() > deadline:
+            print("warning: a turn had to share its CPUs, so its time is too long", file=sys.stderr)
+            break
+    return statistics.median(times[1:]) * 1e3  # the first wakes the threads and warms the caches
+
+
+def _time_calls(run: Callable[[], Any]) -> list[float]:
     times: list[float] = []
     while len(times) < 2 or sum(times) < TURN_SECONDS:
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
-    return statistics.median(times[1:]) * 1e3  # the first wakes the threads and warms the caches
+    return times
+
+
+def _seconds_queued() -> float:
+    """How long this thread has been ready to run, but without a CPU."""
+    return int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
 
 
 def _await_idle_threads() -> None:
