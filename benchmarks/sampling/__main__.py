@@ -7,6 +7,7 @@ import os
 import re
 import statistics
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +38,23 @@ def race(ours: rivals.Run, others: Iterable[tuple[str, rivals.Run]], verify: Any
     return best["ours"], leader, best[leader]
 
 
+def our_sampling(operator: str, case: str) -> rivals.Run:
+    logits, uniform, k, p = sampling_inputs(case)
+    if operator == "sample":
+        return partial(mnp.sample, logits, uniform, k, p)
+    return partial(mnp.top_k_top_p, logits, k, p, out=np.empty_like(logits))
+
+
+def spread(operator: str) -> float:
+    """Our slowest case's time over our fastest's. They take turns too, since the machine's speed drifts."""
+    runs = [our_sampling(operator, case) for case in SAMPLING_CASES]
+    best = np.min([[turn(run) for run in runs] for _ in range(ROUNDS)], 0)
+    return float(best.max() / best.min())
+
+
 def race_sampling(operator: str, case: str, threads: int) -> tuple[float, str, float]:
     logits, uniform, k, p = sampling_inputs(case)
-    out, exact = np.empty_like(logits), mnp.top_k_top_p(logits, k, p, backend="pyfunc")
+    ours, exact = our_sampling(operator, case), mnp.top_k_top_p(logits, k, p, backend="pyfunc")
     sums = np.exp(exact.astype(np.float64)).cumsum(-1)
     x, ks = torch.from_numpy(logits), torch.from_numpy(k).long() if isinstance(k, np.ndarray) else k
 
@@ -54,9 +69,8 @@ def race_sampling(operator: str, case: str, threads: int) -> tuple[float, str, f
         return bool(np.all((before - 1e-3 < uniform) & (uniform < after + 1e-3)))
 
     if operator == "sample":
-        others = rivals.samplers(x, torch.from_numpy(uniform), ks, p, threads)
-        return race(lambda: mnp.sample(logits, uniform, k, p), others, is_drawn)
-    return race(lambda: mnp.top_k_top_p(logits, k, p, out=out), rivals.samplers(x, None, ks, p, threads), is_filtered)
+        return race(ours, rivals.samplers(x, torch.from_numpy(uniform), ks, p, threads), is_drawn)
+    return race(ours, rivals.samplers(x, None, ks, p, threads), is_filtered)
 
 
 def race_routing(has_groups: bool, threads: int) -> tuple[float, str, float]:
@@ -85,10 +99,10 @@ def report(threads: int) -> Iterator[str]:
         for case in SAMPLING_CASES:
             results.append(race_sampling(operator, case, threads))
             yield row(operator, case, *results[-1])
-        times, mean = [each[0] for each in results], statistics.geometric_mean(each[2] / each[0] for each in results)
+        mean = statistics.geometric_mean(each[2] / each[0] for each in results)
         summaries.append(
             f"`{operator}` is {mean:.1f} times as fast as a geometric mean, "
-            f"and its slowest case takes {max(times) / min(times):.1f} times its fastest."
+            f"and its slowest case takes {spread(operator):.1f} times its fastest."
         )
     yield row("moe_gating", "softmax", *race_routing(False, threads))
     yield row("moe_gating", f"sigmoid, a bias, {GROUPS[1]} of {GROUPS[0]} groups", *race_routing(True, threads))
