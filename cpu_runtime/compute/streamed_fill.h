@@ -1,4 +1,6 @@
 // Fills memory past the cache, a little at a time, so that the stores overlap with another loop's work.
+//
+// Memory takes such stores only half as fast as a loop can read. So the second half is filled at once, in the cache.
 #pragma once
 
 #include <algorithm>
@@ -12,15 +14,18 @@ class StreamedFill {
  public:
   StreamedFill() = default;  // fills nothing
 
-  // The elements before the first whole cache line, and after the last, are written at once.
   template <typename T>
   StreamedFill(T* target, size_t count, T value)
-      : begin_(Address(target)), end_(Address(target + count)), step_(kStripLength * sizeof(T)) {
-    next_ = std::min(RoundUp(begin_, kLineBytes), end_);
-    last_ = std::max(end_ / kLineBytes * kLineBytes, next_);
-    std::fill(target, reinterpret_cast<T*>(next_), value);
-    std::fill(reinterpret_cast<T*>(last_), target + count, value);
+      : begin_(Address(target)), end_(Address(target + count)), step_(kStripLength * sizeof(T) / 2) {
+    static_assert(kStripLength * sizeof(T) / 2 % kLineBytes == 0);
     for (size_t at = 0; at < sizeof(pattern_); at += sizeof(T)) simd::Store(pattern_ + at, value);
+    next_ = std::min(RoundUp(begin_, kLineBytes), end_);
+    const size_t lines = (end_ - next_) / kLineBytes;
+    last_ = next_ + lines / 2 * kLineBytes;
+    const uintptr_t tail = next_ + lines * kLineBytes;
+    std::fill(target, reinterpret_cast<T*>(next_), value);
+    simd::FillLines(reinterpret_cast<void*>(last_), simd::Load<uint64_t>(pattern_), tail - last_);
+    std::fill(reinterpret_cast<T*>(tail), target + count, value);
   }
 
   // Once there has been a call for each strip of the elements, and FinishStreaming, all are written.

@@ -94,4 +94,8 @@ MCO_INLINE void StoreStreaming(void* target, V vector) {
 }
 MCO_INLINE void FinishStreaming() {}
 
+MCO_INLINE void FillLines(void* target, uint64_t pattern, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += sizeof(pattern)) Store(static_cast<char*>(target) + at, pattern);
+}
+
 }  // namespace mco::simd::generic

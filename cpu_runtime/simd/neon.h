@@ -11,6 +11,7 @@
 
 namespace mco::simd {
 
+using generic::FillLines;
 using generic::FinishStreaming;
 using generic::InRegister;
 using generic::kBranchBeatsScaling;

@@ -22,6 +22,7 @@
 //   InRegister(x)              x, computed here and held in a register. It keeps a compiler from reordering into spills
 //   StoreStreaming(p, v)       a store that bypasses the cache, to an address aligned to sizeof(v)
 //   FinishStreaming()          makes such stores visible to other threads
+//   FillLines(p, word, bytes)  repeats a 64-bit word over whole cache lines, which stay in the cache
 #pragma once
 
 #if defined(MCO_SIMD_AVX512)

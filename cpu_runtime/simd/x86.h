@@ -32,4 +32,10 @@ MCO_INLINE void StoreStreaming(void* target, V vector) {
 }
 MCO_INLINE void FinishStreaming() { _mm_sfence(); }
 
+// Unlike a loop of stores, this does not first read the lines that it overwrites.
+MCO_INLINE void FillLines(void* target, uint64_t pattern, size_t bytes) {
+  size_t count = bytes / sizeof(pattern);
+  asm volatile("rep stosq" : "+D"(target), "+c"(count) : "a"(pattern) : "memory");
+}
+
 }  // namespace mco::simd
